@@ -1,0 +1,1 @@
+"""What the server and its clients both say: notation, messages, records and limits. No I/O."""

@@ -1,0 +1,66 @@
+"""Every limit, with its reason."""
+
+from typing import Final
+
+# Messages
+FRAME_BYTES: Final = 4096  # The largest request, a watch of 100 boards, takes under 2 KiB.
+REQUEST_ITEMS: Final = 128  # Items in one list or map of a request: a little above one for each seat.
+ANSWER_BYTES: Final = 32 * 2**20  # What a client accepts: the replay of the largest race fits.
+MESSAGE_BURST: Final = 200  # A client that comes back resends its moves at once.
+MESSAGES_PER_SECOND: Final = 50  # Fast hands make about five moves a second.
+NAME_CHARACTERS: Final = 32
+
+# Races
+SEATS: Final = 100
+CARDS: Final = 104
+RACE_SECONDS: Final = 3600
+COUNTDOWN_SECONDS: Final = 60
+MOVES_PER_RUN: Final = 10_000  # A winning line is about 250 moves; an hour at top speed is about 7,000.
+IDLE_MS: Final = 180_000  # How long the remaining players may keep others waiting without a move.
+FINISH_GRACE_MS: Final = 120_000  # How long a race goes on after the first player reaches the target.
+RESUME_COUNTDOWN_MS: Final = 5_000  # Longer than a client's longest wait between tries to reconnect.
+RECONNECT_WAIT_MS: Final = 3_000
+TICK_MS: Final = 50  # Progress goes out at most 20 times a second.
+CLOCK_STEP_MS: Final = 1_000  # A stall of the server, or a laptop's sleep, costs a race no more than this.
+HEARTBEAT_MS: Final = 250  # How closely the stored clock follows the running one.
+
+# Lobbies
+AWAY_MS: Final = 20_000  # How long a seat in a lobby, and the host's role, wait for a dropped connection.
+EMPTY_LOBBY_MS: Final = 1_800_000  # Long enough to send an invitation and make tea.
+QUIET_LOBBY_MS: Final = 43_200_000  # A lobby where nothing happens for 12 hours closes, even if it is attended.
+FINISHED_MS: Final = 60_000  # How long a finished race that nobody attends stays in memory.
+CODE_DAYS: Final = 7  # How long a finished race can be found by its code. Its id never expires.
+OPEN_RACES: Final = 20_000
+BOTS_PER_RACE: Final = 7
+BOTS: Final = 200  # Bots in all races together: they think on the server's cores.
+GUEST_DAYS: Final = 90  # A guest with no results is forgotten after this long unseen.
+
+# Lists
+PAGE_ROWS: Final = 100
+PAGE_OFFSET: Final = 10_000_000
+LEADERBOARD_PUSH_MS: Final = 1_000
+
+# Connections. An address may be a whole office, all coming back at once after a restart.
+CONNECTIONS: Final = 20_000
+CONNECTIONS_PER_ADDRESS: Final = 1_000
+HANDSHAKE_MS: Final = 10_000
+HANDSHAKE_BYTES: Final = 16_384  # Room for the cookies that a shared domain adds.
+HELLO_MS: Final = 30_000  # Until a first request is accepted.
+PING_MS: Final = 20_000  # Well inside the minute after which proxies close quiet connections.
+SILENCE_MS: Final = 50_000  # Two pings unanswered.
+CLOSE_MS: Final = 5_000
+OUTBOX_BYTES: Final = 2**20  # Unread bytes at which a reader is dropped: all 100 boards of a race take 80 KiB.
+
+# Allowances per address: (burst, refills per second)
+HTTP_REQUESTS: Final = (2_000, 50.0)  # Handshakes count too.
+NEW_PLAYERS: Final = (500, 0.2)
+WRONG_GUESSES: Final = (100, 0.2)  # Codes, tokens and keys that match nothing.
+NEW_RACES: Final = (500, 0.5)
+REPLAYS: Final = (100, 2.0)
+ANALYSES: Final = (30, 1 / 30)
+ANALYSES_WAITING: Final = 20  # On the whole server.
+
+# Files
+RECORD_BYTES: Final = 32 * 2**20  # 100 runs of 10,000 moves take about 17 MiB.
+SETTINGS_BYTES: Final = 65_536
+FILE_NESTING: Final = 32  # A record nests four deep.

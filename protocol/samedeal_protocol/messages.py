@@ -1,0 +1,352 @@
+"""Everything the server can say.
+
+A key that holds its default is left out on the wire. Words that later releases may add to (states, reasons, codes)
+are typed as plain strings, so that an older client still reads the message.
+"""
+
+from msgspec import Struct
+
+from samedeal_protocol.notation import Piles
+from samedeal_protocol.records import Record
+
+
+class Part(Struct, frozen=True, omit_defaults=True):
+    """A map inside a message."""
+
+
+class Message(Struct, tag_field="type", frozen=True, omit_defaults=True):
+    pass
+
+
+class Welcome(Message, tag="welcome", frozen=True):
+    player: str
+    name: str
+    token: str
+    race: str | None = None
+
+
+class Done(Message, tag="done", frozen=True):
+    ref: int
+
+
+class Error(Message, tag="error", frozen=True):
+    code: str
+    message: str
+    n: int | None = None
+    ref: int | None = None
+
+
+class Notice(Message, tag="notice", frozen=True):
+    """Why the player waits. `about` is `deal`, `storage`, `shutdown`, or `clear` when a storage fault is over."""
+
+    about: str
+    message: str
+
+
+class Seat(Part, frozen=True):
+    player: str
+    name: str
+    ready: bool
+    bot: bool = False
+    ghost: bool = False
+    rematch: bool = False  # Has asked for one, and waits in the next race.
+
+
+class Points(Part, frozen=True):
+    player: str
+    name: str
+    place: int
+    points: int
+    bot: bool = False
+
+
+class RaceInfo(Message, tag="race", frozen=True):
+    race: str
+    state: str  # lobby, countdown, running or finished
+    game: str
+    options: dict[str, str]
+    target: int
+    seconds: int
+    players: list[Seat]
+    seats: int
+    kind: str  # private, matched or daily
+    spectators: str  # live, guarded or none
+    round: int
+    code: str | None = None
+    commitment: str | None = None
+    host: str | None = None
+    starts_in_ms: int | None = None  # During a countdown.
+    ms_left: int | None = None  # From the countdown on.
+    resuming: bool = False  # This countdown follows a restart or a fault, not a lobby.
+    deal: str | None = None  # proven, unproven, or chosen: picked by someone who may know it.
+    difficulty: str | None = None  # In the lobby, what the host asked for; after it, the grade of the deal.
+    date: str | None = None  # Of a daily.
+    public: bool = False
+    night: bool = False
+    locked: bool = False
+    hints: bool = False
+    points: list[Points] = []  # Over the finished rounds on this code, best first.
+
+
+class Left(Message, tag="left", frozen=True):
+    """This connection is no longer in `race`, and has entered no other. `message` says why, unless it asked."""
+
+    race: str
+    message: str | None = None
+
+
+class Commentary(Message, tag="commentary", frozen=True):
+    """For a host who sits out: `watch` with this secret shows every board live."""
+
+    secret: str
+
+
+class View(Message, tag="view", frozen=True):
+    race: str
+    player: str
+    ms_left: int
+    n: int
+    score: int
+    piles: Piles
+    legal: list[str] | None = None
+    carries: list[str] = []  # Runs that the carry shorthand can move now.
+    can_undo: bool = False
+    ended: str | None = None  # See PlayerProgress.
+    behind: int = 0  # Moves that a guarded board is held back.
+
+
+class Moved(Message, tag="moved", frozen=True):
+    player: str
+    n: int
+    score: int
+    piles: Piles
+    legal: list[str] | None = None
+    carries: list[str] = []
+    can_undo: bool = False
+    ended: str | None = None
+    behind: int = 0
+
+
+class PlayerProgress(Part, frozen=True):
+    player: str
+    score: int
+    moves: int
+    ms: int = 0  # When the score was reached.
+    ended: str | None = None  # target, stuck, stopped, time, idle, moves, host, removed or error
+    away: bool = False  # Has no connection to the race.
+
+
+class Progress(Message, tag="progress", frozen=True):
+    players: list[PlayerProgress]
+    watching: int = 0
+
+
+class Standing(Part, frozen=True):
+    player: str
+    name: str
+    place: int
+    score: int
+    ms: int
+    seat: int
+    moves: int
+    ended: str
+    bot: bool = False
+    ghost: bool = False
+
+
+class Result(Message, tag="result", frozen=True):
+    race: str
+    standings: list[Standing]
+    seed: str | None = None
+    pysol_number: str | None = None
+
+
+class DeadEnd(Message, tag="dead_end", frozen=True):
+    """After move `n`, no line of play or undo can score a card or turn one up."""
+
+    n: int
+
+
+class Hint(Message, tag="hint", frozen=True):
+    n: int
+    move: str | None = None
+
+
+class Searching(Message, tag="searching", frozen=True):
+    """About once a second while a match is sought. `bot_level` is an offer: a bot of about the player's strength."""
+
+    game: str
+    waited_ms: int
+    rating: int
+    spread: int
+    bot_level: int | None = None
+
+
+class Game(Part, frozen=True):
+    game: str
+    title: str
+    options: dict[str, list[str]]  # The default comes first.
+    rules: list[str]
+
+
+class Games(Message, tag="games", frozen=True):
+    games: list[Game]
+
+
+class Listing(Part, frozen=True):
+    race: str
+    game: str
+    target: int
+    seconds: int
+    seats: int
+    kind: str
+    players: list[Seat]
+    watching: int
+    code: str | None = None
+
+
+class Races(Message, tag="races", frozen=True):
+    open: list[Listing]
+    running: list[Listing]
+
+
+class Row(Part, frozen=True):
+    player: str
+    name: str
+    place: int
+    score: int  # Cards, rating or days, by the board.
+    ms: int
+    race: str | None = None
+
+
+class Leaderboard(Message, tag="leaderboard", frozen=True):
+    board: str
+    game: str
+    rows: list[Row]
+    date: str | None = None
+    offset: int = 0
+    more: bool = False
+    you: Row | None = None
+
+
+class Day(Message, tag="day", frozen=True):
+    game: str
+    date: str
+    next_in_ms: int  # Until the next daily deal.
+    commitment: str | None = None  # Missing only while the deal is still being found, or if the day had none.
+    seed: str | None = None  # Once the day has closed and its last attempt has ended.
+    attempt: str | None = None  # running or finished
+    race: str | None = None
+    streak: int = 0
+    you: Row | None = None
+    share: str | None = None
+
+
+class Career(Part, frozen=True):
+    game: str
+    rated_races: int
+    streak: int
+    best_streak: int
+    rating: int | None = None
+    fastest_win_ms: int | None = None
+
+
+class PastRace(Part, frozen=True):
+    race: str
+    game: str
+    kind: str
+    finished: str  # ISO 8601, UTC
+    place: int
+    racers: int
+    score: int
+    ms: int
+    date: str | None = None
+    rating_change: int | None = None
+
+
+class Rival(Part, frozen=True):
+    player: str
+    name: str
+    wins: int
+    losses: int
+    ties: int
+    bot: bool = False
+
+
+class Profile(Message, tag="profile", frozen=True):
+    player: str
+    name: str
+    careers: list[Career]
+    history: list[PastRace]
+    rivals: list[Rival]
+    more: bool = False
+    bot: bool = False
+
+
+class Step(Part, frozen=True):
+    """A move and what it did: `piles` holds the piles that changed, as the player saw them."""
+
+    move: str
+    ms: int
+    score: int
+    piles: Piles
+
+
+class Replay(Message, tag="replay", frozen=True):
+    record: Record
+    seat: int
+    piles: Piles  # As dealt.
+    steps: list[Step]  # Of the run in `seat`.
+    curves: list[list[int]]  # For each seat, the ms at which each card was scored.
+
+
+class Analysing(Message, tag="analysing", frozen=True):
+    race: str
+    seat: int
+    percent: int
+
+
+class Parting(Part, frozen=True):
+    """After `moves` moves of the analysed run, it and the rival's were in the same position for the last time."""
+
+    seat: int
+    moves: int
+    yours: str | None = None
+    theirs: str | None = None
+
+
+class Analysis(Message, tag="analysis", frozen=True):
+    race: str
+    seat: int
+    verdict: str  # won, winnable (to the end), lost (by `mistake`), unknown (after `winnable_after`), unwinnable
+    summary: list[str]  # The findings in sentences.
+    winnable_after: int | None = None  # Moves after which a win is last proven; missing if none is.
+    mistake: str | None = None  # The move played there.
+    line: list[Step] = []  # A win from there.
+    parting: Parting | None = None
+
+
+AnyMessage = (
+    Welcome
+    | Done
+    | Error
+    | Notice
+    | RaceInfo
+    | Left
+    | Commentary
+    | View
+    | Moved
+    | Progress
+    | Result
+    | DeadEnd
+    | Hint
+    | Searching
+    | Games
+    | Races
+    | Leaderboard
+    | Day
+    | Profile
+    | Replay
+    | Analysing
+    | Analysis
+)

@@ -1,0 +1,1 @@
+"""The rules of the games: cards, deals, positions and replays. Pure."""

@@ -1,0 +1,256 @@
+"""One player's cards, and the moves that change them."""
+
+from collections.abc import Iterable, Sequence
+from typing import Literal, NamedTuple
+
+from samedeal_protocol import limits
+from samedeal_protocol.errors import BadInput, SamedealError
+from samedeal_protocol.notation import (
+    COLLECT,
+    DRAW,
+    FACE_DOWN,
+    FOUNDATION,
+    STOCK,
+    UNDO,
+    WASTE,
+    Card,
+    Move,
+    Piles,
+    ReadOnlyPiles,
+    parse_move,
+)
+from samedeal_server.engine.carrying import carry_steps, longest_carry
+from samedeal_server.engine.game import Game
+from samedeal_server.engine.reasons import why_not
+
+Outcome = Literal["won", "stuck", "open"]
+
+
+class IllegalMove(SamedealError):
+    """Its text says why, and names only face-up cards."""
+
+
+class Turn(NamedTuple):
+    """What one input did: the moves that a record holds for it, and the piles that they changed."""
+
+    moves: tuple[str, ...]
+    changed: tuple[str, ...]
+
+
+class Position:
+    __slots__ = ("_legal", "_undoable", "_wanted_up", "game", "piles", "score")
+
+    def __init__(self, game: Game, piles: ReadOnlyPiles) -> None:
+        """`piles` is a dealt layout or any later position; piles left out are empty."""
+        self.game = game
+        names = game.sources + ((STOCK,) if game.has_stock else ()) + game.foundations
+        self.piles: Piles = {name: list(piles.get(name, ())) for name in names}
+        self.score = sum(len(self.piles[name]) for name in game.foundations)
+        self._undoable: list[tuple[str, ...]] = []
+        self._legal: list[str] | None = None
+        self._wanted_up = self._foundation_for_each_card()
+
+    @property
+    def legal_moves(self) -> list[str]:
+        """Among the moves from one pile the best comes first: a foundation, then a build, then an empty column."""
+        if self._legal is None:
+            self._legal = self._list_moves()
+        return self._legal
+
+    @property
+    def carries(self) -> list[str]:
+        """The runs that the carry shorthand can move, the longest first from each column."""
+        if self.game.moves_runs:
+            return []
+        empty = self._empty_columns()
+        if not empty:
+            return []
+        found = []
+        for source in self.game.columns:
+            for cards in range(self._run_length(source), 1, -1):
+                head = self.piles[source][-cards]
+                for target in self.game.columns:
+                    spare = len(empty) - (target in empty)
+                    if cards <= longest_carry(spare) and target != source and self._takes(target, head):
+                        found.append(f"{source}-{target}x{cards}")
+        return found
+
+    @property
+    def can_undo(self) -> bool:
+        return bool(self._undoable)
+
+    @property
+    def outcome(self) -> Outcome:
+        return "won" if self.score == limits.CARDS else "open" if self.legal_moves else "stuck"
+
+    @property
+    def face_down_counts(self) -> tuple[int, ...]:
+        """For each of the game's hiding piles."""
+        return tuple(self._face_down(name) for name in self.game.hiding_piles)
+
+    def as_seen(self, names: Iterable[str] | None = None) -> Piles:
+        """Copies of these piles (by default all) as their player sees them. Cards leave the engine no other way."""
+        seen = {}
+        for name in self.piles if names is None else names:
+            if name in self.game.hiding_piles:
+                hidden = self._face_down(name)
+                seen[name] = [FACE_DOWN] * hidden + self.piles[name][hidden:]
+            else:
+                seen[name] = self.piles[name][:]
+        return seen
+
+    def play(self, text: str) -> Turn:
+        """A live player's input: a move, an undo or a shorthand. It is played whole or not at all."""
+        if text in self.legal_moves:
+            return self._apply((text,))
+        move = _read(text)
+        if move.source == COLLECT:
+            return self._collect()
+        if move.target is None and move.source in self.game.sources:
+            best = next((legal for legal in self.legal_moves if parse_move(legal).source == move.source), None)
+            if best:
+                return self._apply((best,))
+        if move.target and move.cards > 1 and str(move) in self.carries:
+            spare = [name for name in self._empty_columns() if name != move.target]
+            return self._apply(tuple(carry_steps(move.source, move.target, move.cards, spare)))
+        if move.source == UNDO:
+            return self._undo()
+        if str(move) in self.legal_moves:
+            return self._apply((str(move),))
+        raise IllegalMove(why_not(self.game, self.as_seen(), move))
+
+    def push(self, text: str) -> Turn:
+        """One move of a record: a legal move or an undo, never a shorthand."""
+        move = _read(text)
+        bare = move.target is None and move.source not in (DRAW, UNDO)
+        if bare or (move.cards > 1 and str(move) in self.carries):
+            raise IllegalMove(f"{move} is a shorthand; a record holds the moves that it stood for")
+        return self.play(str(move))
+
+    def repeat(self, moves: Sequence[str]) -> Turn:
+        """Plays again, unchecked, the moves of a `Turn` that was once played from this position."""
+        return self._undo() if moves[0] == UNDO else self._apply(tuple(moves))
+
+    def _list_moves(self) -> list[str]:
+        game, piles = self.game, self.piles
+        builds: dict[Card, list[str]] = {}
+        empty = []
+        for name in game.columns:
+            if column := piles[name]:
+                for card in game.column_takes[column[-1]]:
+                    builds.setdefault(card, []).append(name)
+            else:
+                empty.append(name)
+        moves = []
+        for source in game.sources:
+            if not (pile := piles[source]):
+                continue
+            if pile[-1] in self._wanted_up:
+                moves.append(source + "-f")
+            longest = self._run_length(source) if game.moves_runs and source != WASTE else 1
+            to_empty = []
+            for cards in range(longest, 0, -1):
+                head = pile[-cards]
+                suffix = f"x{cards}" if cards > 1 else ""
+                for target in builds.get(head, ()):
+                    moves.append(f"{source}-{target}{suffix}")
+                if empty and head in game.empty_column_takes:
+                    to_empty += [f"{source}-{target}{suffix}" for target in empty]
+            moves += to_empty
+        if piles.get(STOCK):
+            moves.append(DRAW)
+        return moves
+
+    def _apply(self, moves: tuple[str, ...]) -> Turn:
+        piles = self.piles
+        changed: dict[str, None] = {}
+        final = False
+        for text in moves:
+            source, target, cards = parse_move(text)
+            if target is None:
+                source, target = STOCK, WASTE
+            final = final or (source in self.game.hiding_piles and self._face_down(source) > 0)
+            scores = target == FOUNDATION
+            if scores:
+                target = self._wanted_up[piles[source][-1]]
+            self._shift(source, target, cards)
+            if scores:
+                final = True
+                self.score += 1
+                self._wanted_up = self._foundation_for_each_card()
+            changed[source] = changed[target] = None
+        if final:
+            self._undoable.clear()
+        else:
+            self._undoable.append(moves)
+        return Turn(moves, tuple(changed))
+
+    def _undo(self) -> Turn:
+        if not self._undoable:
+            raise IllegalMove("there is nothing to undo: a move that scored a card or turned one up stands")
+        moves = self._undoable.pop()
+        changed: dict[str, None] = {}
+        for text in reversed(moves):
+            source, target, cards = parse_move(text)
+            assert target is not None
+            self._shift(target, source, cards)
+            changed[source] = changed[target] = None
+        return Turn((UNDO,) * len(moves), tuple(changed))
+
+    def _collect(self) -> Turn:
+        moves: list[str] = []
+        changed: dict[str, None] = {}
+        while source := self._safe_source():
+            turn = self._apply((f"{source}-f",))
+            moves += turn.moves
+            changed |= dict.fromkeys(turn.changed)
+        if not moves:
+            raise IllegalMove("no card is safe to send up yet")
+        return Turn(tuple(moves), tuple(changed))
+
+    def _safe_source(self) -> str | None:
+        tops = [self.piles[name][-1] for name in self.game.foundations if self.piles[name]]
+        for source in self.game.sources:
+            pile = self.piles[source]
+            if pile and pile[-1] in self._wanted_up and self.game.is_safe(pile[-1], tops):
+                return source
+        return None
+
+    def _shift(self, source: str, target: str, cards: int) -> None:
+        pile = self.piles[source]
+        self.piles[target] += pile[-cards:]
+        del pile[-cards:]
+        self._legal = None
+
+    def _foundation_for_each_card(self) -> dict[Card, str]:
+        wanted: dict[Card, str] = {}
+        for name in reversed(self.game.foundations):
+            pile = self.piles[name]
+            for card in self.game.foundation_takes[pile[-1]] if pile else self.game.empty_foundation_takes:
+                wanted[card] = name
+        return wanted
+
+    def _run_length(self, column: str) -> int:
+        pile, takes = self.piles[column], self.game.column_takes
+        length = 1
+        while length < len(pile) and pile[-length] in takes[pile[-length - 1]]:
+            length += 1
+        return length
+
+    def _takes(self, column: str, card: Card) -> bool:
+        pile = self.piles[column]
+        return card in (self.game.column_takes[pile[-1]] if pile else self.game.empty_column_takes)
+
+    def _empty_columns(self) -> list[str]:
+        return [name for name in self.game.columns if not self.piles[name]]
+
+    def _face_down(self, hiding_pile: str) -> int:
+        size = len(self.piles[hiding_pile])
+        return size if hiding_pile == STOCK else max(size - 1, 0)
+
+
+def _read(text: str) -> Move:
+    try:
+        return parse_move(text)
+    except BadInput as error:
+        raise IllegalMove(str(error)) from None

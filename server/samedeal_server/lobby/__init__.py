@@ -1,0 +1,1 @@
+"""Players, open races and everything around them, apart from sockets."""

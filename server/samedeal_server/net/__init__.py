@@ -1,0 +1,1 @@
+"""The socket shell: websocket connections and HTTP routes."""

@@ -1,0 +1,1 @@
+"""Search, bots and analysis. Pure; the server runs it in worker processes."""

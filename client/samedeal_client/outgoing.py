@@ -1,0 +1,69 @@
+"""Moves on their way to the server: numbered, kept until answered, and sent again after a break. No I/O."""
+
+from collections import deque
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from samedeal_protocol.errors import ErrorCode
+from samedeal_protocol.requests import Move
+
+
+@dataclass
+class _Unanswered:
+    move: str
+    ref: int | None = None  # Of its latest sending; an error about an earlier one is stale.
+
+
+class OutgoingMoves:
+    """Each method returns the requests to send now."""
+
+    def __init__(self, race: str, refs: Iterator[int]) -> None:
+        self._race = race
+        self._refs = refs
+        self.added = 0
+        self._accepted = 0
+        self._unanswered: deque[_Unanswered] = deque()
+        self._held = True  # Until the first view says where the count stands.
+
+    def __len__(self) -> int:
+        return len(self._unanswered)
+
+    def add(self, move: str) -> list[Move]:
+        self.added += 1
+        self._unanswered.append(_Unanswered(move))
+        return [] if self._held else [self._request(len(self._unanswered) - 1)]
+
+    def accepted(self, n: int) -> None:
+        for _ in range(min(n - self._accepted, len(self._unanswered))):
+            if self._unanswered[0].ref is None:
+                break  # Never sent, so the count came from another connection's moves.
+            self._unanswered.popleft()
+        self._accepted = max(self._accepted, n)
+
+    def refused(self, code: str, ref: int | None) -> list[Move]:
+        if self._held or not self._unanswered or self._unanswered[0].ref != ref:
+            return []
+        if code == ErrorCode.ILLEGAL_MOVE:
+            # The later moves went out with numbers that are now one too high.
+            self._unanswered.popleft()
+            return self._all()
+        self.hold()
+        return []
+
+    def hold(self) -> None:
+        self._held = True
+
+    def release(self) -> list[Move]:
+        was_held, self._held = self._held, False
+        return self._all() if was_held else []
+
+    def drop(self) -> None:
+        self._unanswered.clear()
+
+    def _all(self) -> list[Move]:
+        return [self._request(index) for index in range(len(self._unanswered))]
+
+    def _request(self, index: int) -> Move:
+        entry = self._unanswered[index]
+        entry.ref = next(self._refs)
+        return Move(self._accepted + index + 1, entry.move, self._race, ref=entry.ref)

@@ -1,0 +1,265 @@
+"""One lasting conversation with a server, over as many connections as it takes."""
+
+import asyncio
+import contextlib
+import time
+from collections import deque
+from collections.abc import AsyncIterator, Callable, Iterable
+from typing import TypeVar
+
+from msgspec.structs import replace
+from websockets.asyncio.client import ClientConnection
+from websockets.exceptions import ConnectionClosed
+
+from samedeal_client.address import Address
+from samedeal_client.link import Link, Unreachable, backoff_seconds, open_link
+from samedeal_client.state import State
+from samedeal_protocol import limits, messages, requests
+from samedeal_protocol.codec import Encoding, decode_message, encode
+from samedeal_protocol.errors import BadInput, ErrorCode, Refused, SamedealError
+
+Event = messages.Message | Link
+Answer = TypeVar("Answer", bound=messages.Message)
+
+_PASSING = (ErrorCode.TOO_FAST, ErrorCode.TOO_MANY, ErrorCode.UNAVAILABLE)
+_RATE_PAUSE_SECONDS = 0.5
+_GREETING_SECONDS = 15
+
+
+def now_ms() -> int:
+    return time.monotonic_ns() // 1_000_000
+
+
+class Session:
+    def __init__(self, address: Address, hello: requests.Hello) -> None:
+        self.address = address
+        self.state = State()
+        self.link = Link.RECONNECTING
+        self.failure: SamedealError | None = None
+        self._hello = hello
+        self._socket: ClientConnection | None = None
+        self._outbox: asyncio.Queue[requests.Request] = asyncio.Queue()
+        self._asked: dict[int, asyncio.Future[dict[type, messages.Message]]] = {}
+        self._heard: dict[type, messages.Message] = {}
+        self._standing: requests.Watch | requests.Match | None = None
+        self._board: requests.GetLeaderboard | None = None
+        self._resume_ref: int | None = None
+        self._listeners: list[deque[Event]] = []
+        self._changed = asyncio.Event()
+        self._keeper: asyncio.Task[None] | None = None
+
+    async def open(self) -> None:
+        """The first connection is tried once, so that a wrong address fails at once."""
+        self._keeper = asyncio.create_task(self._keep(await self._greet()))
+
+    async def close(self) -> None:
+        if self._keeper:
+            self._keeper.cancel()
+            await asyncio.wait([self._keeper])
+        if self._socket:
+            with contextlib.suppress(ConnectionClosed):
+                while not self._outbox.empty():
+                    await self._socket.send(encode(self._outbox.get_nowait(), Encoding.MSGPACK))
+            await self._socket.close()
+        self._set_link(Link.CLOSED)
+
+    def send(self, batch: Iterable[requests.Request]) -> None:
+        if self.link is Link.CONNECTED:
+            for request in batch:
+                self._outbox.put_nowait(request)
+
+    async def ask(self, request: requests.Request) -> dict[type, messages.Message]:
+        """Waits for a connection, then for the answer. Returns the latest message of each type heard by then."""
+        if len(encode(request, Encoding.MSGPACK)) > limits.FRAME_BYTES - 16:
+            raise BadInput(f"a request holds at most {limits.FRAME_BYTES} bytes")
+        await self.until(lambda: self.link is Link.CONNECTED)
+        ref = next(self.state.refs)
+        self._asked[ref] = asyncio.get_running_loop().create_future()
+        self.send([replace(request, ref=ref)])
+        try:
+            heard = await self._asked[ref]
+        finally:
+            del self._asked[ref]
+        self._remember(request)
+        return heard
+
+    async def ask_for(self, request: requests.Request, kind: type[Answer]) -> Answer:
+        answer = (await self.ask(request)).get(kind)
+        if not isinstance(answer, kind):
+            raise BadInput(f"{self.address} gave no {kind.__struct_config__.tag} in answer")
+        return answer
+
+    async def stop_run(self) -> None:
+        """Unlike other requests, a stop waits for the moves before it, and is sent again after a break."""
+        moves = self.state.moves
+
+        def over() -> bool:
+            return self.state.moves is not moves or bool(self.state.board and self.state.board.ended)
+
+        while not over():
+            await self.until(lambda: over() or (not moves and self.link is Link.CONNECTED))
+            try:
+                if not over():
+                    await self.ask(requests.Stop())
+                return
+            except Unreachable:
+                await self.until(lambda: self.link is Link.CONNECTED)
+            except Refused as error:
+                if error.code == ErrorCode.TOO_FAST:
+                    await asyncio.sleep(_RATE_PAUSE_SECONDS)
+                elif not over():
+                    raise
+
+    async def until(self, condition: Callable[[], object]) -> None:
+        while not condition():
+            if self.link is Link.CLOSED:
+                raise self.failure or Unreachable("the client is closed", final=True)
+            await self._changed.wait()
+
+    def events(self) -> AsyncIterator[Event]:
+        # Not itself a generator: listening starts with the call, not with the first `await`.
+        waiting: deque[Event] = deque()
+        self._listeners.append(waiting)
+
+        async def drain() -> AsyncIterator[Event]:
+            try:
+                while waiting or self.link is not Link.CLOSED:
+                    if waiting:
+                        yield waiting.popleft()
+                    else:
+                        await self._changed.wait()
+            finally:
+                self._listeners = [other for other in self._listeners if other is not waiting]
+
+        return drain()
+
+    async def _keep(self, socket: ClientConnection) -> None:
+        waits = backoff_seconds()
+        try:
+            while True:
+                opened_ms = now_ms()
+                await self._converse(socket)
+                self.state.moves.hold()
+                self._set_link(Link.RECONNECTING)
+                if now_ms() - opened_ms > limits.RECONNECT_WAIT_MS:
+                    waits = backoff_seconds()  # A server that accepts and then closes earns no fresh start.
+                for wait in waits:
+                    await asyncio.sleep(wait)
+                    try:
+                        socket = await self._greet()
+                        break
+                    except (Unreachable, Refused) as error:
+                        if error.final if isinstance(error, Unreachable) else error.code not in _PASSING:
+                            raise
+        except SamedealError as error:
+            self.failure = error
+        finally:
+            self._set_link(Link.CLOSED)
+
+    async def _greet(self) -> ClientConnection:
+        socket = self._socket = await open_link(self.address)
+        answer: messages.Message | None = None
+        try:
+            async with asyncio.timeout(_GREETING_SECONDS):
+                await socket.send(encode(self._hello, Encoding.MSGPACK))
+                while not isinstance(answer, messages.Welcome | messages.Error):
+                    answer = decode_message(await socket.recv(decode=False), Encoding.MSGPACK)
+        except (ConnectionClosed, TimeoutError):
+            socket.transport.abort()
+            raise Unreachable(f"{self.address} accepted the connection but did not answer") from None
+        if isinstance(answer, messages.Error):
+            await socket.close()
+            raise Refused(answer.code, answer.message)
+        self._hello = replace(self._hello, token=answer.token)
+        self._outbox = asyncio.Queue()
+        self._receive(answer)
+        self._set_link(Link.CONNECTED)
+        self.send(self._resumption())
+        return socket
+
+    async def _converse(self, socket: ClientConnection) -> None:
+        async def write() -> None:
+            with contextlib.suppress(ConnectionClosed):
+                while True:
+                    await socket.send(encode(await self._outbox.get(), Encoding.MSGPACK))
+
+        writer = asyncio.create_task(write())
+        try:
+            with contextlib.suppress(ConnectionClosed):
+                while True:
+                    if message := decode_message(await socket.recv(decode=False), Encoding.MSGPACK):
+                        self._receive(message)
+        finally:
+            writer.cancel()
+
+    def _resumption(self) -> list[requests.Request]:
+        """What puts a new connection where the last one was."""
+        race = self.state.race
+        place = self._standing or (requests.Join(race.race) if race else None)
+        self._resume_ref = next(self.state.refs)
+        again: list[requests.Request] = [replace(place, ref=self._resume_ref)] if place else []
+        return [*again, self._board] if self._board else again
+
+    def _remember(self, request: requests.Request) -> None:
+        match request:
+            case requests.Watch():
+                self._standing = request
+            case requests.Match() if self.state.race is None:
+                self._standing = request
+            case requests.GetLeaderboard():
+                self._board = request
+            case requests.Leave():
+                self._standing = self._board = None
+
+    def _receive(self, message: messages.Message) -> None:
+        self._heard[type(message)] = message
+        self.send(self.state.receive(message, now_ms()))
+        match message:
+            case messages.RaceInfo():
+                self._follow(message)
+            case messages.Left() if isinstance(self._standing, requests.Watch) and self._standing.race:
+                self._standing = None
+            case messages.Error(code=ErrorCode.TOO_FAST, n=int()):
+                asyncio.get_running_loop().call_later(_RATE_PAUSE_SECONDS, self._resend)
+            case messages.Error(ref=int(ref)) if ref == self._resume_ref:
+                self._standing = None
+                self.state.leave_race()
+        if isinstance(message, messages.Done | messages.Error):
+            self._settle(message)
+        # These are the echo of moves that were renumbered and sent again.
+        if not (isinstance(message, messages.Error) and message.code == ErrorCode.OUT_OF_ORDER):
+            self._tell(message)
+
+    def _follow(self, race: messages.RaceInfo) -> None:
+        seated = race.host == self.state.player or any(seat.player == self.state.player for seat in race.players)
+        if not isinstance(self._standing, requests.Watch) or (seated and race.state == "lobby"):
+            self._standing = None
+        elif self._standing.race is not None:
+            self._standing = replace(self._standing, race=race.race)
+
+    def _settle(self, message: messages.Done | messages.Error) -> None:
+        answer = self._asked.get(message.ref or 0)
+        if answer and not answer.done():
+            if isinstance(message, messages.Error):
+                answer.set_exception(Refused(message.code, message.message))
+            else:
+                answer.set_result(dict(self._heard))
+
+    def _resend(self) -> None:
+        if self.link is Link.CONNECTED and self.state.race and self.state.race.state == "running":
+            self.send(self.state.moves.release())
+
+    def _set_link(self, link: Link) -> None:
+        if link is not Link.CONNECTED:
+            for answer in self._asked.values():
+                if not answer.done():
+                    answer.set_exception(Unreachable(f"the connection to {self.address} broke before it answered"))
+        if link is not self.link:
+            self.link = link
+            self._tell(link)
+
+    def _tell(self, event: Event) -> None:
+        for waiting in self._listeners:
+            waiting.append(event)
+        self._changed.set()
+        self._changed = asyncio.Event()

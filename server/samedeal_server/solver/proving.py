@@ -1,0 +1,44 @@
+"""Deals that are proven winnable, graded by how bots that cannot peek fare on them."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from typing import Final, Literal
+
+from samedeal_protocol.notation import Piles
+from samedeal_server.engine.deals import deal_seed
+from samedeal_server.engine.game import Game
+from samedeal_server.engine.position import Position
+from samedeal_server.solver.bots import play_out
+from samedeal_server.solver.search import solve
+
+Difficulty = Literal["easy", "medium", "hard"]
+
+DEFAULT_DIFFICULTIES: Final[dict[str, tuple[Difficulty, ...]]] = {
+    "josephine": ("easy", "medium"),
+    "castle-of-indolence": ("easy", "medium"),
+}
+PROOF_NODES: Final = 8000
+
+
+@dataclass(frozen=True)
+class ProvenDeal:
+    seed: str
+    difficulty: Difficulty
+    line: list[str]
+
+
+def prove(game: Game, seed: str, *, wanted: Collection[str] | None = None) -> ProvenDeal | None:
+    """None if the deal's grade is not `wanted`, or no win is found soon: trying another seed is cheaper."""
+    layout = deal_seed(game, seed)
+    difficulty = grade(game, layout)
+    if wanted is not None and difficulty not in wanted:
+        return None
+    solution = solve(game, layout, nodes=PROOF_NODES)
+    return ProvenDeal(seed, difficulty, solution.moves) if solution.outcome == "won" else None
+
+
+def grade(game: Game, layout: Piles) -> Difficulty:
+    position = Position(game, layout)
+    for _ in play_out(position, 2):
+        pass
+    return "easy" if position.outcome == "won" else "medium" if position.score >= 26 else "hard"

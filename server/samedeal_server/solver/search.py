@@ -1,0 +1,50 @@
+"""The solver: it sees every card."""
+
+import time
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from typing import Literal
+
+from samedeal_protocol.notation import ReadOnlyPiles
+from samedeal_server.engine.game import Game
+from samedeal_server.engine.position import Position
+from samedeal_server.solver.boards import rules_of
+from samedeal_server.solver.exploring import MOST_NODES, Exploration
+from samedeal_server.solver.lines import written_line
+from samedeal_server.solver.weights import SEEING_ALL
+
+
+@dataclass(frozen=True)
+class Solution:
+    outcome: Literal["won", "lost", "unknown"]
+    moves: list[str] = field(default_factory=list)
+
+
+def solve(
+    game: Game,
+    piles: ReadOnlyPiles,
+    *,
+    nodes: int | None = None,
+    seconds: float | None = None,
+    clock: Callable[[], float] = time.monotonic,
+) -> Solution:
+    """Stops at whichever budget ends first, and always at MOST_NODES. Without `seconds` the answer is repeatable."""
+    deadline = None if seconds is None else clock() + seconds
+    most_nodes = MOST_NODES if nodes is None else min(nodes, MOST_NODES)
+    rules = rules_of(game)
+    start = rules.board(piles)
+    for visited, node in enumerate(Exploration(rules, start, SEEING_ALL[game.name], draws=True)):
+        if not any(node.board[0]):
+            return checked_win(game, piles, written_line(rules, start, node.path()))
+        if visited >= most_nodes or (deadline is not None and clock() >= deadline):
+            return Solution("unknown")
+    return Solution("lost")
+
+
+def checked_win(game: Game, piles: ReadOnlyPiles, line: Iterable[str]) -> Solution:
+    """The engine has the last word: a line that it refuses, or that falls short, is a bug and raises."""
+    position = Position(game, piles)
+    moves = [position.push(move).moves[0] for move in line]
+    if position.outcome != "won":
+        raise AssertionError(f"the line ends with {position.score} cards up")
+    return Solution("won", moves)

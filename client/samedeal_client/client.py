@@ -16,11 +16,17 @@ from samedeal_protocol.requests import BoardName, BotLevel, Difficulty, Spectato
 
 @asynccontextmanager
 async def connect(
-    server: str | Address, name: str, *, token: str | None = None, bot: bool = False, key: str | None = None
+    server: str | Address,
+    name: str,
+    *,
+    token: str | None = None,
+    bot: bool = False,
+    key: str | None = None,
+    claim: str | None = None,
 ) -> AsyncIterator["Client"]:
-    """Says hello, as a new player or the one that `token` names. `key` opens a closed server."""
+    """Says hello, as a new player or the one that `token` or a `claim` code names. `key` opens a closed server."""
     address = parse_address(server) if isinstance(server, str) else server
-    session = Session(address, requests.Hello(name, token, bot, key))
+    session = Session(address, requests.Hello(name, token, bot, key, claim))
     try:
         await session.open()
         yield Client(session)
@@ -244,6 +250,10 @@ class Client:
         await self._session.ask(requests.Configure(game, chosen, target, seconds, spectators, difficulty, locked))
 
     # Looking things up
+
+    async def claim(self, *, recovery: bool = False) -> messages.Claim:
+        """A code with which another device becomes this player."""
+        return await self._session.ask_for(requests.GetClaim(recovery), messages.Claim)
 
     async def games(self) -> list[messages.Game]:
         return (await self._session.ask_for(requests.GetGames(), messages.Games)).games

@@ -170,7 +170,7 @@ class Session:
         if isinstance(answer, messages.Error):
             await socket.close()
             raise Refused(answer.code, answer.message)
-        self._hello = replace(self._hello, token=answer.token)
+        self._hello = replace(self._hello, name=answer.name, token=answer.token, claim=None)
         self._outbox = asyncio.Queue()
         self._receive(answer)
         self._set_link(Link.CONNECTED)

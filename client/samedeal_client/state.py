@@ -1,7 +1,7 @@
 """What a client knows, kept in step with the server's messages. No I/O."""
 
 import itertools
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from samedeal_client.outgoing import OutgoingMoves
 from samedeal_protocol import messages
@@ -80,6 +80,9 @@ class State:
             case messages.Progress():
                 self.progress |= {row.player: row for row in message.players}
                 self.watching = message.watching
+                for row in message.players:
+                    if (board := self.boards.get(row.player)) and row.player != self.player:
+                        self.boards[row.player] = replace(board, behind=self._behind(row.player, board.n))
             case messages.Result():
                 self.result = message
                 self.moves.drop()
@@ -99,6 +102,9 @@ class State:
         self._starts_ms = now_ms + (race.starts_in_ms or 0)
         self._deadline_ms = self._starts_ms + (race.ms_left or 0)
 
+    def _behind(self, player: str, shown_n: int) -> int:
+        return max(self.progress[player].moves - shown_n, 0) if player in self.progress else 0
+
     def _show(self, message: messages.View | messages.Moved, piles: Piles) -> None:
         self.boards[message.player] = Board(
             message.player,
@@ -109,7 +115,7 @@ class State:
             message.carries,
             message.can_undo,
             message.ended,
-            message.behind,
+            self._behind(message.player, message.n),
         )
         if message.player == self.player:
             self.moves.accepted(message.n)

@@ -8,6 +8,7 @@ REQUEST_ITEMS: Final = 128  # Items in one list or map of a request: a little ab
 ANSWER_BYTES: Final = 32 * 2**20  # What a client accepts: the replay of the largest race fits.
 MESSAGE_BURST: Final = 200  # A client that comes back resends its moves at once.
 MESSAGES_PER_SECOND: Final = 50  # Fast hands make about five moves a second.
+WAITING_REQUESTS: Final = 2_000  # Sent on one connection behind a request that has yet to be answered.
 NAME_CHARACTERS: Final = 32
 
 # Races
@@ -31,13 +32,16 @@ QUIET_LOBBY_MS: Final = 43_200_000  # A lobby where nothing happens for 12 hours
 FINISHED_MS: Final = 60_000  # How long a finished race that nobody attends stays in memory.
 CODE_DAYS: Final = 7  # How long a finished race can be found by its code. Its id never expires.
 OPEN_RACES: Final = 20_000
+TALLIES: Final = 300  # Rows in the points table of one code: three full rooms coming and going.
 BOTS_PER_RACE: Final = 7
 BOTS: Final = 200  # Bots in all races together: they think on the server's cores.
+TRANSFER_MS: Final = 600_000  # How long a one-time code for another device lasts.
 GUEST_DAYS: Final = 90  # A guest with no results is forgotten after this long unseen.
 
 # Lists
 PAGE_ROWS: Final = 100
 PAGE_OFFSET: Final = 10_000_000
+LISTED_PLAYERS: Final = 8  # Named for each race in the list of races.
 LEADERBOARD_PUSH_MS: Final = 1_000
 
 # Connections. An address may be a whole office, all coming back at once after a restart.
@@ -49,6 +53,7 @@ HELLO_MS: Final = 30_000  # Until a first request is accepted.
 PING_MS: Final = 20_000  # Well inside the minute after which proxies close quiet connections.
 SILENCE_MS: Final = 50_000  # Two pings unanswered.
 CLOSE_MS: Final = 5_000
+DOWNLOAD_MS: Final = 60_000  # To read an HTTP answer.
 OUTBOX_BYTES: Final = 2**20  # Unread bytes at which a reader is dropped: all 100 boards of a race take 80 KiB.
 
 # Allowances per address: (burst, refills per second)
@@ -57,6 +62,7 @@ NEW_PLAYERS: Final = (500, 0.2)
 WRONG_GUESSES: Final = (100, 0.2)  # Codes, tokens and keys that match nothing.
 NEW_RACES: Final = (500, 0.5)
 REPLAYS: Final = (100, 2.0)
+HINTS: Final = (200, 5.0)
 ANALYSES: Final = (30, 1 / 30)
 ANALYSES_WAITING: Final = 20  # On the whole server.
 

@@ -25,6 +25,11 @@ class Welcome(Message, tag="welcome", frozen=True):
     race: str | None = None
 
 
+class Claim(Message, tag="claim", frozen=True):
+    code: str
+    expires_in_ms: int | None = None  # A recovery code does not expire.
+
+
 class Done(Message, tag="done", frozen=True):
     ref: int
 
@@ -112,7 +117,6 @@ class View(Message, tag="view", frozen=True):
     carries: list[str] = []  # Runs that the carry shorthand can move now.
     can_undo: bool = False
     ended: str | None = None  # See PlayerProgress.
-    behind: int = 0  # Moves that a guarded board is held back.
 
 
 class Moved(Message, tag="moved", frozen=True):
@@ -124,7 +128,6 @@ class Moved(Message, tag="moved", frozen=True):
     carries: list[str] = []
     can_undo: bool = False
     ended: str | None = None
-    behind: int = 0
 
 
 class PlayerProgress(Part, frozen=True):
@@ -203,6 +206,7 @@ class Listing(Part, frozen=True):
     players: list[Seat]
     watching: int
     code: str | None = None
+    more_players: int = 0  # Seated, beyond those named.
 
 
 class Races(Message, tag="races", frozen=True):
@@ -328,6 +332,7 @@ class Analysis(Message, tag="analysis", frozen=True):
 
 AnyMessage = (
     Welcome
+    | Claim
     | Done
     | Error
     | Notice

@@ -32,6 +32,7 @@ class Hello(Request, tag="hello", frozen=True):
     token: str | None = None
     bot: bool = False
     key: str | None = None
+    claim: str | None = None  # A transfer or recovery code, in place of a token. The player keeps their name.
 
 
 class ChosenDeal(Struct, frozen=True, omit_defaults=True):
@@ -140,6 +141,12 @@ class Ghost(Request, tag="ghost", frozen=True):
     seat: SeatIndex | None = None
 
 
+class GetClaim(Request, tag="claim", frozen=True):
+    """A code that makes another device this player: once and soon, or for `recovery`, until a new one is made."""
+
+    recovery: bool = False
+
+
 class GetHint(Request, tag="hint", frozen=True):
     pass
 
@@ -204,6 +211,7 @@ AnyRequest = (
     | Daily
     | Match
     | Ghost
+    | GetClaim
     | GetHint
     | GetGames
     | GetRaces

@@ -4,10 +4,14 @@ import argparse
 import importlib
 import os
 import sys
+from collections.abc import Iterable
 from typing import NoReturn
 
 from samedeal_protocol.errors import SamedealError
 from samedeal_protocol.text import printable
+from samedeal_server.options import CONFIG, DB, RUN_OPTIONS, Option
+
+_PLAYER_HELP = "an id, its first four characters or more, a name, or NAME#ID"
 
 
 class _Parser(argparse.ArgumentParser):
@@ -23,6 +27,8 @@ def _parser() -> argparse.ArgumentParser:
         added = commands.add_parser(name, help=summary, description=summary)
         added.set_defaults(module=module, function=name)
         return added
+
+    _add_options(command("run", "serving", "serve races"), RUN_OPTIONS)
 
     deal = command("deal", "records", "show a deal; a fresh one unless a seed or number is given")
     deal.add_argument("game", metavar="GAME", help="josephine or castle-of-indolence")
@@ -52,7 +58,40 @@ def _parser() -> argparse.ArgumentParser:
     analyse.add_argument("file", metavar="FILE")
     analyse.add_argument("--seat", type=int, metavar="N", help="whose run, counting from 0 (default: the winner's)")
     analyse.add_argument("--json", action="store_true", help="print `analysing` messages, then the `analysis`")
+
+    def operation(name: str, summary: str) -> argparse.ArgumentParser:
+        added = command(name, "operating", summary)
+        _add_options(added, (DB, CONFIG))
+        return added
+
+    rename = operation("rename", "give a player another name, which they cannot change")
+    rename.add_argument("player", metavar="PLAYER", help=_PLAYER_HELP)
+    rename.add_argument("name", metavar="NAME")
+    rename.add_argument("--unlock", action="store_true", help="let them choose their name again")
+
+    ban = operation("ban", "shut a player out, and take them off the leaderboards")
+    ban.add_argument("player", metavar="PLAYER", help=_PLAYER_HELP)
+    ban.add_argument("--undo", action="store_true", help="lift the ban, and put their results back")
+
+    operation("strike", "take a race off the leaderboards and out of the ratings").add_argument(
+        "race", metavar="RACE_ID"
+    )
+    operation("backup", "copy the database, even while it is served").add_argument("file", metavar="FILE")
+    operation("restore", "make a new database from a backup").add_argument("file", metavar="FILE")
     return parser
+
+
+def _add_options(parser: argparse.ArgumentParser, options: Iterable[Option]) -> None:
+    for option in options:
+        default = "" if option.default in (None, False, ()) else f"default: {option.default}; "
+        meaning = f"{option.meaning} ({default}{option.variable})"
+        if option.kind == "switch":
+            parser.add_argument(option.flag, action="store_true", default=None, help=meaning)
+        else:
+            action = "append" if option.kind == "list" else "store"
+            parser.add_argument(
+                option.flag, action=action, metavar=option.placeholder or "|".join(option.choices), help=meaning
+            )
 
 
 def main(argv: list[str] | None = None) -> int:
@@ -61,7 +100,7 @@ def main(argv: list[str] | None = None) -> int:
         status: int = getattr(importlib.import_module(f"samedeal_server.commands.{args.module}"), args.function)(args)
         sys.stdout.flush()
     except SamedealError as error:
-        print(f"samedeal-server: {error}", file=sys.stderr)
+        print(f"samedeal-server: {printable(str(error))}", file=sys.stderr)
         return 2
     except BrokenPipeError:
         # Python flushes once more at exit; give it somewhere to write.

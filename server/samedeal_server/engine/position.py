@@ -99,6 +99,14 @@ class Position:
                 seen[name] = self.piles[name][:]
         return seen
 
+    def before_undoable_moves(self) -> "Position":
+        """The earliest position that undo can still reach."""
+        earlier = Position(self.game, self.piles)
+        earlier._undoable = self._undoable[:]
+        while earlier.can_undo:
+            earlier._undo()
+        return earlier
+
     def play(self, text: str) -> Turn:
         """A live player's input: a move, an undo or a shorthand. It is played whole or not at all."""
         if text in self.legal_moves:

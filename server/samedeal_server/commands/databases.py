@@ -1,0 +1,61 @@
+"""Getting hold of the database file for a command."""
+
+import contextlib
+import os
+from collections.abc import Iterator
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from samedeal_protocol.errors import BadInput
+from samedeal_server.store.database import Database, Durability
+
+_OPERATOR_WAIT_SECONDS = 10
+
+
+@contextlib.contextmanager
+def sole_use(path: Path) -> Iterator[None]:
+    """Two servers on one file would both run its races."""
+    if ":/" in str(path) and not path.drive:
+        raise BadInput("--db is the path of a SQLite file; this release takes no database URL")
+    lock = FileLock(f"{path.resolve()}.lock", mode=0o600)
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        if path.is_dir():
+            raise BadInput(f"the database {path} is a folder; name a file")
+        lock.acquire(blocking=False)
+    except Timeout:
+        raise BadInput(f"the database {path} is in use by another server") from None
+    except OSError as error:
+        raise _unusable(path, error) from None
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+def create_private(path: Path) -> None:
+    """The file will hold the server's secret and unrevealed seeds."""
+    try:
+        os.close(os.open(path, os.O_CREAT | os.O_RDWR, 0o600))
+    except OSError as error:
+        raise _unusable(path, error) from None
+
+
+@contextlib.contextmanager
+def served_database(path: Path, durability: Durability) -> Iterator[Database]:
+    with sole_use(path):
+        create_private(path)
+        with contextlib.closing(Database(path, durability=durability)) as database:
+            yield database
+
+
+def existing_database(path: Path) -> contextlib.closing[Database]:
+    """For commands that work beside a running server."""
+    if not path.is_file() or not path.stat().st_size:
+        raise BadInput(f"there is no database at {path}; name the server's with --db")
+    return contextlib.closing(Database(path, lock_wait_seconds=_OPERATOR_WAIT_SECONDS))
+
+
+def _unusable(path: Path, error: OSError) -> BadInput:
+    return BadInput(f"cannot use the database {path}: {(error.strerror or 'unknown error').lower()}")

@@ -1,0 +1,75 @@
+"""The spectators of one race, and the boards that each is sent."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+from samedeal_protocol.messages import Moved
+from samedeal_server.lobby.journal import Journal
+from samedeal_server.lobby.session import Session
+from samedeal_server.race import reports
+from samedeal_server.race.run import Run
+from samedeal_server.race.sight import GuardedBoard, Sight, still_face_down
+from samedeal_server.race.state import RaceState
+
+
+@dataclass
+class Ticket:
+    """What a spectator has asked for, and shown to be entitled to."""
+
+    picks: frozenset[str] | None = None
+    secret: str | None = None
+    played_daily: bool = False
+    wants_seat: bool = False  # A latecomer to a race night.
+
+
+class Gallery:
+    def __init__(self, race: RaceState, journal: Journal, sight_of: Callable[[Session, Ticket], Sight]) -> None:
+        self.tickets: dict[Session, Ticket] = {}
+        self._race, self._journal, self._sight_of = race, journal, sight_of
+        self._guarded: dict[int, GuardedBoard] = {}
+        # Who has been given a view of each seat, and so can be sent its moves.
+        self._readers: dict[tuple[Sight, int], dict[Session, None]] = {}
+
+    def __iter__(self) -> Iterator[Session]:
+        return iter(self.tickets)
+
+    def __len__(self) -> int:
+        return len(self.tickets)
+
+    def remove(self, session: Session) -> None:
+        if self.tickets.pop(session, None):
+            self._stop_showing(session)
+
+    def show(self, session: Session, now_ms: int, *, apart_from: Run | None = None) -> None:
+        """Sends a fresh view of every board that this spectator may see and has picked."""
+        self._stop_showing(session)
+        race, ticket = self._race, self.tickets[session]
+        sight = self._sight_of(session, ticket)
+        if sight is Sight.SCORES or not race.has_started or race.state == "countdown":
+            return
+        runs = [run for run in race.runs if run is not apart_from]
+        runs = [run for run in runs if ticket.picks is None or run.entrant.player in ticket.picks]
+        if sight is Sight.GUARDED:
+            self._guarded |= {run.seat: GuardedBoard(race, run) for run in runs if run.seat not in self._guarded}
+            self.catch_up()
+        for run in runs:
+            live = sight is Sight.LIVE
+            self._journal.send(
+                session, reports.view(race, run, now_ms) if live else self._guarded[run.seat].view(now_ms)
+            )
+            self._readers.setdefault((sight, run.seat), {})[session] = None
+
+    def relay(self, run: Run, moved: Moved) -> None:
+        if readers := self._readers.get((Sight.LIVE, run.seat)):
+            self._journal.tell(readers, moved)
+
+    def catch_up(self) -> None:
+        if self._guarded:
+            face_down = still_face_down(self._race)
+            for seat, board in self._guarded.items():
+                if moved := board.catch_up(face_down):
+                    self._journal.tell(self._readers.get((Sight.GUARDED, seat), ()), moved)
+
+    def _stop_showing(self, session: Session) -> None:
+        for readers in self._readers.values():
+            readers.pop(session, None)

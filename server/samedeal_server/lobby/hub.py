@@ -1,0 +1,212 @@
+"""The lobby's parts, wired together and kept ticking. It knows sessions and frames, but no sockets."""
+
+import asyncio
+import contextlib
+from collections.abc import Callable, Coroutine
+from dataclasses import dataclass, field
+from random import Random, SystemRandom
+from typing import Any, Final
+
+import structlog
+
+from samedeal_protocol import limits, messages, requests
+from samedeal_server.engine.games import GAMES
+from samedeal_server.lobby.advice import Advice
+from samedeal_server.lobby.allowances import Allowances, Bucket
+from samedeal_server.lobby.clock import Clock
+from samedeal_server.lobby.dailies import Dailies
+from samedeal_server.lobby.dispatch import Dispatcher, Handler
+from samedeal_server.lobby.hosting import Hosting
+from samedeal_server.lobby.identities import Identities
+from samedeal_server.lobby.journal import UNAVAILABLE, Journal
+from samedeal_server.lobby.leaderboards import Leaderboards
+from samedeal_server.lobby.matchmaker import Matchmaker
+from samedeal_server.lobby.metrics import Metrics
+from samedeal_server.lobby.pilots import Pilots
+from samedeal_server.lobby.pool import Pool
+from samedeal_server.lobby.replays import Replays
+from samedeal_server.lobby.rounds import Rounds
+from samedeal_server.lobby.seating import Seating
+from samedeal_server.lobby.services import Services
+from samedeal_server.lobby.session import Parcel, Peer, Session
+from samedeal_server.lobby.storage import Storage
+from samedeal_server.lobby.tables import Tables
+from samedeal_server.lobby.watching import Watching
+from samedeal_server.lobby.workers import Workers
+from samedeal_server.store import deals, journal
+
+GAME_LIST: Final = messages.Games(
+    [
+        messages.Game(name, game.title, {key: list(values) for key, values in game.choices.items()}, [*game.rules_text])
+        for name, game in GAMES.items()
+    ]
+)
+_DRAIN_SECONDS: Final = 3
+
+log = structlog.get_logger()
+
+
+@dataclass(frozen=True)
+class Policy:
+    pool: int = 0
+    limits: bool = True
+    key: str | None = field(default=None, repr=False)
+
+
+@dataclass
+class _Chore:
+    every_ms: int
+    work: Callable[[int], object]
+    due_ms: int = 0
+
+
+class Hub:
+    def __init__(
+        self, storage: Storage, policy: Policy, clock: Clock, workers: Workers, entropy: Random | None = None
+    ) -> None:
+        """Blocks while it reads the database, so it is made before the server listens."""
+        stored = storage.database.read(journal.server_row)
+        clock.continue_from(stored.clock_ms)
+        metrics = Metrics()
+        self.journal = Journal(storage, clock, metrics)
+        allowances = Allowances(clock, policy.limits)
+        services = Services(clock, self.journal, workers, metrics, allowances, entropy or SystemRandom(), stored.secret)
+        self.services, self._policy = services, policy
+
+        self._pool = Pool(services, policy.pool, storage.database.read(deals.pooled))
+        tables = self.tables = Tables(services, self._pool)
+        self._seating = Seating(services, tables)
+        self.identities = Identities(services, tables, self._seating, policy.key, stored.moderations)
+        self.dailies = Dailies(services, tables, self._seating)
+        self.leaderboards = Leaderboards(services, tables)
+        self.replays = Replays(services, tables, self._seating, self.dailies)
+        self.watching = Watching(services, tables, self._seating, self.dailies)
+        self._matchmaker = Matchmaker(services, tables, self._seating, self._pool)
+        self._advice = Advice(services, tables)
+        self._pilots = Pilots(services, tables)
+        self.receive = Dispatcher(services, self.identities, self._handlers()).receive
+        self._chores = self._list_chores()
+
+        self.identities.on_moderation = self.leaderboards.note_change_to_all
+        self.journal.on_fault = lambda: self.tell_everyone(messages.Notice("storage", UNAVAILABLE))
+        self.journal.on_recovery = self._resume
+        metrics.connections.set_function(lambda: len(services.sessions))
+        metrics.storage_failing.set_function(lambda: self.journal.fault is not None)
+        tables.recover(storage.database.read(journal.unfinished), stored.clock_ms)
+
+    def connect(self, peer: Peer, address: str) -> Session:
+        rate = Bucket(limits.MESSAGE_BURST, limits.MESSAGES_PER_SECOND, self.services.clock.steady_ms())
+        session = Session(peer, address, rate if self._policy.limits else None)
+        self.services.sessions.add(session)
+        return session
+
+    def disconnect(self, session: Session) -> None:
+        if session.task:
+            session.task.cancel()
+        if session.table:
+            session.table.release(session)
+        session.intent = None
+        self.leaderboards.unsubscribe(session)
+        self.services.sessions.remove(session)
+
+    def tell_everyone(self, message: messages.Message) -> None:
+        """At once, past the journal: only for news that needs nothing saved."""
+        parcels = [Parcel(message)]
+        for session in list(self.services.sessions):
+            session.peer.deliver(parcels)
+
+    def tick(self) -> None:
+        now_ms = self.services.clock.play_ms()
+        self.journal.check_for_stall(now_ms)
+        for chore in self._chores:
+            if now_ms >= chore.due_ms and not self.journal.fault:
+                chore.due_ms = now_ms + chore.every_ms
+                try:
+                    chore.work(now_ms)
+                except Exception:
+                    log.exception("a chore failed")
+
+    def start(self) -> None:
+        self._committer = asyncio.create_task(self.journal.run())
+        self.services.spawn(self._keep_ticking())
+        if self._policy.pool:
+            self.services.spawn(self._pool.keep_full())
+
+    async def stop(self) -> None:
+        """Saves what is pending, with the clock as it stands. The caller has stopped passing frames in."""
+        for task in (tasks := list(self.services.tasks)):
+            task.cancel()
+        await asyncio.gather(*tasks, return_exceptions=True)
+        self.journal.beat()
+        with contextlib.suppress(Exception):
+            await asyncio.wait_for(self.journal.settled(), _DRAIN_SECONDS)
+        self._committer.cancel()
+        await asyncio.wait([self._committer])
+
+    async def _keep_ticking(self) -> None:
+        clock = self.services.clock
+        while True:
+            self.tick()
+            slept_from_ms = clock.steady_ms()
+            await asyncio.sleep(limits.TICK_MS / 1000)
+            self.services.metrics.loop_lag.observe(max(clock.steady_ms() - slept_from_ms - limits.TICK_MS, 0) / 1000)
+
+    def _resume(self, since_ms: int) -> None:
+        self.journal.tell(self.services.sessions, messages.Notice("clear", "The server can save again."))
+        self.tables.resume(since_ms)
+
+    def _leave(self, session: Session, _request: requests.Leave) -> None:
+        self._seating.leave(session)
+        self.leaderboards.unsubscribe(session)
+
+    def _handlers(self) -> dict[type, Handler]:
+        seating, hosting = self._seating, Hosting(self.services, self.tables)
+        return {
+            requests.Hello: self.identities.hello,
+            requests.Create: seating.create,
+            requests.Join: seating.join,
+            requests.Ready: seating.ready,
+            requests.Move: seating.move,
+            requests.Stop: seating.stop,
+            requests.Leave: self._leave,
+            requests.Rematch: Rounds(self.tables, seating).rematch,
+            requests.SitOut: hosting.sit_out,
+            requests.Start: hosting.start,
+            requests.Configure: hosting.configure,
+            requests.AddBot: hosting.add_bot,
+            requests.Remove: hosting.remove,
+            requests.EndRound: hosting.end_round,
+            requests.Watch: self.watching.watch,
+            requests.Daily: self.dailies.play,
+            requests.Match: self._matchmaker.seek,
+            requests.Ghost: self.replays.ghost,
+            requests.GetClaim: self.identities.claim,
+            requests.GetHint: self._advice.hint,
+            requests.GetGames: lambda _session, _request: GAME_LIST,
+            requests.GetRaces: lambda _session, _request: self.watching.races(),
+            requests.GetDay: lambda session, request: self.dailies.day(session.player_id, request, session.address),
+            requests.GetLeaderboard: self.leaderboards.subscribe,
+            requests.GetProfile: lambda session, request: self.leaderboards.profile(session.player_id, request),
+            requests.GetReplay: self.replays.replay,
+            requests.Analyse: self.replays.analyse,
+        }
+
+    def _list_chores(self) -> list[_Chore]:
+        def in_background(work: Callable[[], Coroutine[Any, Any, None]]) -> Callable[[int], object]:
+            return lambda _: self.services.spawn(work())
+
+        chores = [
+            _Chore(0, lambda _: self._pilots.tick()),
+            _Chore(0, self.tables.tick),
+            _Chore(limits.HEARTBEAT_MS, lambda _: self.journal.beat() if self.tables.any_going else None),
+            _Chore(1_000, self._seating.free_abandoned_places),
+            _Chore(1_000, self._matchmaker.widen),
+            _Chore(1_000, self.watching.move_followers_on),
+            _Chore(1_000, lambda _: self._advice.look_for_dead_ends()),
+            _Chore(limits.LEADERBOARD_PUSH_MS, lambda _: self.leaderboards.push_changes()),
+            _Chore(2_000, self.tables.retire_unused),
+            _Chore(2_000, in_background(self.identities.apply_moderation)),
+            _Chore(60_000, lambda _: self.services.allowances.forget_refilled()),
+            _Chore(600_000, in_background(self.identities.forget_idle_guests)),
+        ]
+        return [*chores, _Chore(600_000, lambda _: self.dailies.prepare())] if self._policy.pool else chores

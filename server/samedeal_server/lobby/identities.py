@@ -1,0 +1,135 @@
+"""Who is on a connection: guests and their tokens, the server's key, and the operator's renames and bans."""
+
+import hmac
+from collections.abc import Awaitable, Callable
+from datetime import timedelta
+from functools import partial
+from typing import Final
+
+from msgspec.structs import replace
+
+from samedeal_protocol import limits, requests
+from samedeal_protocol.errors import ErrorCode, Refused
+from samedeal_protocol.messages import Claim, Error, Welcome
+from samedeal_protocol.text import clean_name
+from samedeal_server.lobby import ids
+from samedeal_server.lobby.clock import timestamp
+from samedeal_server.lobby.seating import Seating
+from samedeal_server.lobby.services import Services
+from samedeal_server.lobby.session import Session
+from samedeal_server.lobby.tables import Tables
+from samedeal_server.race import commands
+from samedeal_server.race.events import Entrant
+from samedeal_server.store import journal, moderation, players
+from samedeal_server.store.players import Player
+
+_BANNED: Final = "this server's operator has banned you"
+_GUESTS_FORGOTTEN_AT_ONCE: Final = 500
+
+
+class Identities:
+    def __init__(self, services: Services, tables: Tables, seating: Seating, key: str | None, moderations: int) -> None:
+        self._services, self._tables, self._seating = services, tables, seating
+        self._journal = services.journal
+        self._key = key
+        self._moderations = moderations
+        self.on_moderation: Callable[[], None] = lambda: None
+
+    def require_key(self, key: str | None, address: str) -> None:
+        if self._key is None:
+            return
+        if key is None:
+            raise Refused(ErrorCode.BAD_KEY, "this server is closed; ask its operator for the key")
+        self._services.allowances.wrong_guesses.require(address)
+        if not hmac.compare_digest(key.encode(errors="replace"), self._key.encode(errors="replace")):
+            self._services.allowances.wrong_guesses.spend(address)
+            raise Refused(ErrorCode.BAD_KEY, "that is not this server's key")
+
+    def hello(self, session: Session, request: requests.Hello) -> Awaitable[None] | None:
+        self.require_key(request.key, session.address)
+        name = clean_name(request.name)
+        if request.claim is not None:
+            return self._redeem(session, request.claim, request.bot)
+        if request.token is not None:
+            return self._welcome_back(session, name, request.bot, request.token)
+        self._require_unattached(session)
+        self._services.allowances.new_players.spend(session.address)
+        entropy = self._services.entropy
+        player = Player(ids.new_player_id(entropy), name, request.bot, False, False, self._services.clock.today())
+        token = ids.new_secret(entropy)
+        self._journal.change(partial(players.add, player=player, token=token))
+        self._welcome(session, player, token)
+        return None
+
+    def claim(self, session: Session, request: requests.GetClaim) -> Claim:
+        code = ids.new_claim(self._services.entropy, groups=5 if request.recovery else 2)
+        lasts_ms = None if request.recovery else limits.TRANSFER_MS
+        expires = timestamp(self._services.clock.utc() + timedelta(milliseconds=lasts_ms)) if lasts_ms else None
+        self._journal.change(partial(players.set_claim, player=session.me.player, code=ids.bare(code), expires=expires))
+        return Claim(code, lasts_ms)
+
+    async def apply_moderation(self) -> None:
+        moderations = (await self._journal.read(journal.server_row)).moderations
+        if moderations == self._moderations:
+            return
+        moderated = await self._journal.read(moderation.moderated)
+        self._moderations = moderations
+        for player in moderated:
+            for session in self._services.sessions.of(player.id):
+                session.player = replace(session.me, name=player.name)
+                if player.banned:
+                    self._seating.leave(session)
+                    session.peer.dismiss(Error(ErrorCode.BANNED, _BANNED))
+            for table in list(self._tables.going(player.id)) if player.banned else ():
+                table.do(commands.Leave(player.id))
+        self.on_moderation()
+
+    async def forget_idle_guests(self) -> None:
+        before = (self._services.clock.utc().date() - timedelta(days=limits.GUEST_DAYS)).isoformat()
+        idle = await self._journal.read(lambda db: players.idle_guests(db, before, _GUESTS_FORGOTTEN_AT_ONCE))
+        if gone := [player for player in idle if not self._services.sessions.of(player)]:
+            self._journal.change(partial(players.forget, ids=gone))
+
+    async def _redeem(self, session: Session, code: str, bot: bool) -> None:
+        self._require_unattached(session)
+        guesses = self._services.allowances.wrong_guesses
+        guesses.require(session.address)
+        self._services.allowances.new_players.spend(session.address)
+        token, now = ids.new_secret(self._services.entropy), timestamp(self._services.clock.utc())
+        self._journal.change(partial(players.redeem_claim, code=ids.bare(code), now=now, token=token))
+        player = await self._journal.read(partial(players.by_token, token=token))
+        if player is None:
+            guesses.spend(session.address)
+            raise Refused(
+                ErrorCode.BAD_TOKEN, "that code is wrong, used or expired; make a new one on the other device"
+            )
+        await self._welcome_back(session, player.name, bot, token)
+
+    async def _welcome_back(self, session: Session, name: str, bot: bool, token: str) -> None:
+        stored = await self._journal.read(partial(players.by_token, token=token))
+        if stored is None:
+            raise Refused(ErrorCode.BAD_TOKEN, "this server does not know that token")
+        if stored.banned:
+            raise Refused(ErrorCode.BANNED, _BANNED)
+        if session.player_id != stored.id:
+            self._require_unattached(session)
+        # Once a bot, always a bot: its results must never pass for a person's.
+        player = stored._replace(
+            name=stored.name if stored.name_locked else name,
+            bot=stored.bot or bot,
+            seen_day=self._services.clock.today(),
+        )
+        if player != stored:
+            self._journal.change(partial(players.note_visit, player=player))
+        self._welcome(session, player, token)
+
+    def _welcome(self, session: Session, player: Player, token: str) -> None:
+        self._services.sessions.identify(session, Entrant(player.id, player.name, player.bot))
+        going = self._tables.going(player.id)
+        self._journal.send(session, Welcome(player.id, player.name, token, going[0].race.id if going else None))
+        if session.table:
+            session.table.reconsider(session)
+
+    def _require_unattached(self, session: Session) -> None:
+        if session.player and (session.table or session.intent):
+            raise Refused(ErrorCode.NOT_ALLOWED, "leave the race before saying hello as someone else")

@@ -1,0 +1,104 @@
+"""The stock of proven deals."""
+
+import asyncio
+import math
+from collections.abc import Collection
+from functools import partial
+from typing import Final, get_args
+
+from samedeal_protocol.requests import Difficulty
+from samedeal_server.engine.cards import DECK
+from samedeal_server.engine.game import Game
+from samedeal_server.engine.games import GAMES, game_named
+from samedeal_server.lobby import ids
+from samedeal_server.lobby.services import Services
+from samedeal_server.lobby.workers import Lane
+from samedeal_server.race.events import Deal
+from samedeal_server.solver.proving import DEFAULT_DIFFICULTIES, prove
+from samedeal_server.store import deals
+from samedeal_server.store.deals import PooledDeal
+
+_GRADES: Final[tuple[Difficulty, ...]] = get_args(Difficulty)
+
+
+def _rule_set(game: Game) -> str:
+    return " ".join([game.name, *(f"{key}={value}" for key, value in game.changed_options.items())])
+
+
+def _provable_games() -> list[Game]:
+    games = [game_named(name) for name in GAMES]
+    games += [
+        game_named(name, {option: value})
+        for name, kind in GAMES.items()
+        for option, values in kind.choices.items()
+        for value in values[1:]
+    ]
+    # Where only some cards may open a column, almost no deal can be won, and a search would never end.
+    return [game for game in games if len(game.empty_column_takes) == len(DECK)]
+
+
+class Pool:
+    def __init__(self, services: Services, size: int, stored: list[PooledDeal]) -> None:
+        self._services = services
+        self._per_grade = math.ceil(size / len(_GRADES))
+        self._stock = stored
+        self._taken = asyncio.Event()
+        self._demands: dict[str, asyncio.Task[None]] = {}
+        services.metrics.pool.set_function(lambda: len(self._stock))
+
+    def deal_for(self, game: Game, difficulty: Difficulty | None) -> Deal:
+        """Never waits: with nothing suitable in stock, the deal is a random one."""
+        return self.take(game, difficulty) or Deal("unproven", ids.new_secret(self._services.entropy))
+
+    def take(self, game: Game, difficulty: Difficulty | None = None) -> Deal | None:
+        suitable = self._in_stock(game, (difficulty,) if difficulty else DEFAULT_DIFFICULTIES[game.name])
+        if not suitable:
+            return None
+        deal = self._services.entropy.choice(suitable)
+        self._stock.remove(deal)
+        self._services.journal.change(partial(deals.take_from_pool, seed=deal.seed))
+        self._taken.set()
+        return Deal("proven", deal.seed, difficulty=deal.difficulty)
+
+    def demand(self, game: Game) -> None:
+        """Has one default deal found now, whatever the size of the pool."""
+        if not self.is_demanded(game):
+            self._demands[game.name] = self._services.spawn(self._find_default(game))
+
+    def is_demanded(self, game: Game) -> bool:
+        return game.name in self._demands and not self._demands[game.name].done()
+
+    async def keep_full(self) -> None:
+        games = _provable_games()
+        while True:
+            self._taken.clear()
+            # A game's default deals come before its other grades, and before any game with options.
+            needs = [(self._urgency(game), game, wanted) for game in games if (wanted := self._lacking(game))]
+            if needs:
+                urgency, game, wanted = min(needs, key=lambda need: need[0])
+                defaults = [grade for grade in wanted if grade in DEFAULT_DIFFICULTIES[game.name]]
+                await self._try_a_seed(Lane.BACKGROUND, game, defaults if defaults and not urgency[0] else wanted)
+            else:
+                await self._taken.wait()
+
+    def _urgency(self, game: Game) -> tuple[int, bool]:
+        defaults = len(self._in_stock(game, DEFAULT_DIFFICULTIES[game.name]))
+        return defaults and len(self._in_stock(game, _GRADES)), bool(game.changed_options)
+
+    def _lacking(self, game: Game) -> list[Difficulty]:
+        return [grade for grade in _GRADES if len(self._in_stock(game, (grade,))) < self._per_grade]
+
+    def _in_stock(self, game: Game, grades: Collection[str]) -> list[PooledDeal]:
+        rule_set = _rule_set(game)
+        return [deal for deal in self._stock if deal.rule_set == rule_set and deal.difficulty in grades]
+
+    async def _find_default(self, game: Game) -> None:
+        while not self._in_stock(game, DEFAULT_DIFFICULTIES[game.name]):
+            await self._try_a_seed(Lane.DEMAND, game, DEFAULT_DIFFICULTIES[game.name])
+
+    async def _try_a_seed(self, lane: Lane, game: Game, wanted: Collection[str]) -> None:
+        seed = ids.new_secret(self._services.entropy)
+        if proven := await self._services.workers.run(lane, prove, game, seed, wanted=wanted):
+            deal = PooledDeal(seed, _rule_set(game), proven.difficulty)
+            self._stock.append(deal)
+            self._services.journal.change(partial(deals.add_to_pool, deal=deal))

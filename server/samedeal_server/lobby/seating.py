@@ -1,0 +1,180 @@
+"""Getting into and out of races."""
+
+from collections.abc import Awaitable
+from typing import Final
+
+from samedeal_protocol import limits, requests
+from samedeal_protocol.errors import BadInput, ErrorCode, Refused
+from samedeal_protocol.messages import Left
+from samedeal_server.engine import deals
+from samedeal_server.engine.games import game_named
+from samedeal_server.lobby import ids
+from samedeal_server.lobby.gallery import Ticket
+from samedeal_server.lobby.services import Services
+from samedeal_server.lobby.session import Session
+from samedeal_server.lobby.table import Table
+from samedeal_server.lobby.tables import Tables
+from samedeal_server.race import commands
+from samedeal_server.race.events import Deal, Settings
+
+_STILL_RACING: Final = "your run in another race is still going; finish or stop it first"
+
+
+class Seating:
+    def __init__(self, services: Services, tables: Tables) -> None:
+        self._services, self._tables = services, tables
+        self._away_since_ms: dict[tuple[Table, str], int] = {}
+
+    # Requests
+
+    def create(self, session: Session, request: requests.Create) -> None:
+        game = game_named(request.game, request.options)
+        settings = Settings(
+            game=game.name,
+            options=game.changed_options,
+            seats=request.seats,
+            target=request.target,
+            seconds=request.seconds,
+            countdown=request.countdown,
+            spectators=request.spectators,
+            difficulty=request.difficulty,
+            deal=_chosen(request.deal) if request.deal else None,
+            public=request.public,
+            night=request.night,
+        )
+        table = self.open_for(session, settings)
+        if request.sit_out:
+            table.do(commands.Host(session.me.player, sits_out=True))
+        self.enter(session, table)
+
+    def join(self, session: Session, request: requests.Join) -> Awaitable[None] | None:
+        table = self._tables.find_open(request.race, session.address)
+        if table and (self._belongs(session, table) or table.race.state == "lobby" or table.race.settings.night):
+            self._join(session, table)
+            return None
+        return self._join_earlier(session, request.race, table)
+
+    def ready(self, session: Session, request: requests.Ready) -> None:
+        if not self._own_seat(session).do(commands.Ready(session.me.player, request.ready)):
+            session.seat_table.announce_race(only_to=session)
+
+    def move(self, session: Session, request: requests.Move) -> None:
+        table = session.seat_table
+        if request.race is not None and request.race != table.race.id:
+            raise Refused(ErrorCode.NOT_PLAYING, "that move was for another race")
+        table.play(session, request.n, request.move)
+
+    def stop(self, session: Session, _request: requests.Stop) -> None:
+        self._own_seat(session).do(commands.Stop(session.me.player))
+
+    def leave(self, session: Session) -> None:
+        if table := session.table:
+            self.vacate(session)
+            self._services.journal.send(session, Left(table.race.id))
+        session.intent = None
+
+    # For the other parts of the lobby
+
+    def require_free(self, session: Session, apart_from: Table | None = None) -> None:
+        going = self._tables.going(session.player_id)
+        if going and apart_from not in going:
+            raise Refused(ErrorCode.NOT_ALLOWED, _STILL_RACING)
+
+    def open_for(self, session: Session, settings: Settings) -> Table:
+        self.require_free(session)
+        self._tables.require_room(session)
+        return self._tables.open(settings)
+
+    def enter(self, session: Session, table: Table, *, ready: bool = False, invited: bool = False) -> None:
+        """Takes a seat, or takes back one's place. If that is refused, the session stays where it was."""
+        me, race = session.me, table.race
+        self.require_free(session, apart_from=table)
+        if not self._belongs(session, table):
+            race.require_seat_for(me.player, invited=invited)
+        self.vacate(session, apart_from=table)
+        if race.host == me.player and race.host_sits_out:
+            table.admit(session, table.gallery.tickets.get(session, Ticket()))
+            return
+        if me.player not in race.entrants:
+            if session.table is table:
+                table.release(session)
+            table.do(commands.Join(me, invited=invited))
+        table.seat(session)
+        if ready and race.state == "lobby":
+            table.do(commands.Ready(me.player, True))
+
+    def vacate(self, session: Session, apart_from: Table | None = None) -> None:
+        """Leaves on purpose: a seat in a lobby is given up, a run is stopped, and the host's role passes on."""
+        session.intent = None
+        table = session.table
+        if table is None or table is apart_from:
+            return
+        held_seat = table.holds_seat(session)
+        table.release(session)
+        if session.player and (held_seat or table.race.host_sits_out):
+            self._let_go(table, session.player.player, give_up_seat=held_seat)
+
+    def free_abandoned_places(self, now_ms: int) -> None:
+        """A dropped connection keeps its seat in a lobby, and the host's role, for a while."""
+        earlier, self._away_since_ms = self._away_since_ms, {}
+        for table in self._tables:
+            race = table.race
+            if race.state == "finished":
+                continue
+            holders = [player for player, who in race.entrants.items() if not who.is_house and race.state == "lobby"]
+            for player in dict.fromkeys([*holders, *filter(None, [race.host])]):
+                if not table.attends(player):
+                    since_ms = self._away_since_ms[table, player] = earlier.get((table, player), now_ms)
+                    # With nobody else seated, the place is in no one's way.
+                    if now_ms - since_ms >= limits.AWAY_MS and table.seated:
+                        self._let_go(table, player, give_up_seat=race.state == "lobby")
+
+    def _let_go(self, table: Table, player: str, *, give_up_seat: bool) -> None:
+        race = table.race
+        if race.state != "finished" and race.host == player and not table.attends(player):
+            table.do(commands.Host(next(iter(table.seated), None)))
+        if give_up_seat:
+            table.do(commands.Leave(player))
+
+    def _belongs(self, session: Session, table: Table) -> bool:
+        race, player = table.race, session.me.player
+        return (player in race.entrants and player not in race.barred) or (player == race.host and race.host_sits_out)
+
+    def _own_seat(self, session: Session) -> Table:
+        if not session.seat_table.holds_seat(session):
+            raise Refused(ErrorCode.NOT_PLAYING, "you are watching this race, not racing in it")
+        return session.seat_table
+
+    def _join(self, session: Session, table: Table) -> None:
+        race = table.race
+        latest = self._tables.latest_round(table)
+        if race.settings.night and latest is not table:
+            # The night has moved on: hand over the result that was missed, then catch up.
+            if self._belongs(session, table) and not self._tables.is_racing(session.player_id):
+                self.enter(session, table)
+            self._join(session, latest)
+        elif race.settings.night and race.is_live and not self._belongs(session, table):
+            self.require_free(session)
+            race.require_welcome(session.me.player)
+            self.vacate(session, apart_from=table)
+            table.admit(session, Ticket(wants_seat=True))
+        else:
+            self.enter(session, table)
+
+    async def _join_earlier(self, session: Session, text: str, current: Table | None) -> None:
+        """A code also leads a player back to the result of their last race on it."""
+        earlier = None
+        if current is None or ids.as_code(text):
+            earlier = await self._tables.find_finished(text, session.address)
+        table = earlier if earlier and (current is None or self._belongs(session, earlier)) else current
+        if table is None:
+            raise self._tables.missing(text, session.address)
+        self._join(session, table)
+
+
+def _chosen(deal: requests.ChosenDeal) -> Deal:
+    if deal.seed is not None and deal.pysol_number is None:
+        return Deal("chosen", seed=deals.parse_seed(deal.seed))
+    if deal.pysol_number is not None and deal.seed is None:
+        return Deal("chosen", pysol_number=deals.parse_pysol_number(deal.pysol_number))
+    raise BadInput("a deal is either a seed or a pysol_number")

@@ -1,0 +1,99 @@
+"""A connection, as the lobby knows it."""
+
+import asyncio
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING, Literal, Protocol
+
+from samedeal_protocol.codec import Encoding
+from samedeal_protocol.errors import ErrorCode, Refused
+from samedeal_protocol.messages import Error, Message
+from samedeal_protocol.requests import AnyRequest
+from samedeal_server.lobby.allowances import Bucket
+from samedeal_server.race.events import Entrant
+
+if TYPE_CHECKING:
+    from samedeal_server.lobby.table import Table
+
+
+class Parcel:
+    """A message for any number of readers, framed at most once in each encoding."""
+
+    __slots__ = ("frames", "message")
+
+    def __init__(self, message: Message) -> None:
+        self.message = message
+        self.frames: dict[Encoding, bytes] = {}
+
+
+class Peer(Protocol):
+    def deliver(self, parcels: list[Parcel]) -> None: ...
+
+    def dismiss(self, error: Error) -> None: ...
+
+
+class Session:
+    __slots__ = ("address", "admitted", "backlog", "intent", "peer", "player", "rate", "table", "task")
+
+    def __init__(self, peer: Peer, address: str, rate: Bucket | None) -> None:
+        self.peer = peer
+        self.address = address
+        self.rate = rate
+        self.player: Entrant | None = None
+        self.admitted = False  # Has had a request accepted.
+        self.table: Table | None = None
+        self.intent: Literal["match", "follow"] | None = None
+        # While one request is awaited the next ones wait, so that all are answered in order.
+        self.task: asyncio.Task[None] | None = None
+        self.backlog: list[AnyRequest | Error] = []
+
+    @property
+    def me(self) -> Entrant:
+        if self.player is None:
+            raise Refused(ErrorCode.BAD_MESSAGE, "say hello first")
+        return self.player
+
+    @property
+    def player_id(self) -> str | None:
+        return self.player.player if self.player else None
+
+    @property
+    def seat_table(self) -> "Table":
+        if self.table is None:
+            raise Refused(ErrorCode.NOT_PLAYING, "you are not in a race")
+        return self.table
+
+
+class Sessions:
+    """Every open session, and those of each player."""
+
+    def __init__(self) -> None:
+        self._all: dict[Session, None] = {}
+        self._of_player: defaultdict[str, list[Session]] = defaultdict(list)
+
+    def __iter__(self) -> Iterator[Session]:
+        return iter(self._all)
+
+    def __len__(self) -> int:
+        return len(self._all)
+
+    def of(self, player: str) -> Iterable[Session]:
+        return tuple(self._of_player.get(player, ()))
+
+    def add(self, session: Session) -> None:
+        self._all[session] = None
+
+    def identify(self, session: Session, player: Entrant) -> None:
+        self._forget_player(session)
+        session.player = player
+        self._of_player[player.player].append(session)
+
+    def remove(self, session: Session) -> None:
+        self._forget_player(session)
+        del self._all[session]
+
+    def _forget_player(self, session: Session) -> None:
+        if player := session.player_id:
+            self._of_player[player].remove(session)
+            if not self._of_player[player]:
+                del self._of_player[player]

@@ -1,0 +1,30 @@
+import asyncio
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from typing import TypeVar
+
+from sqlalchemy import Connection
+
+from samedeal_server.store.database import Database
+
+T = TypeVar("T")
+
+
+class Storage:
+    """The database, kept off the event loop: one thread writes, and others read without waiting for it."""
+
+    def __init__(self, database: Database) -> None:
+        self.database = database
+        self._writer = ThreadPoolExecutor(1, "samedeal-write")
+        self._readers = ThreadPoolExecutor(2, "samedeal-read")
+
+    async def read(self, query: Callable[[Connection], T]) -> T:
+        return await asyncio.get_running_loop().run_in_executor(self._readers, self.database.read, query)
+
+    async def write(self, change: Callable[[Connection], T]) -> T:
+        return await asyncio.get_running_loop().run_in_executor(self._writer, self.database.write, change)
+
+    def close(self) -> None:
+        self._readers.shutdown(cancel_futures=True)
+        self._writer.shutdown()
+        self.database.close()

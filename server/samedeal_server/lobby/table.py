@@ -1,0 +1,224 @@
+"""A race with the people at it: commands go in, and events go to the journal and out as messages."""
+
+import hmac
+from typing import Protocol
+
+import structlog
+
+from samedeal_protocol.errors import ErrorCode, Refused
+from samedeal_protocol.messages import Commentary, Error, Progress
+from samedeal_server.lobby.gallery import Gallery, Ticket
+from samedeal_server.lobby.services import Services
+from samedeal_server.lobby.session import Session
+from samedeal_server.race import commands, events, reports
+from samedeal_server.race.commands import Command
+from samedeal_server.race.events import Event
+from samedeal_server.race.race import Race
+from samedeal_server.race.run import Run
+from samedeal_server.race.sight import Sight, Viewer, sight
+
+log = structlog.get_logger()
+
+
+class Hall(Protocol):
+    """What a table needs from the rest of the server."""
+
+    def is_racing(self, player: str | None) -> bool: ...
+
+    def note(self, table: "Table", happened: list[Event]) -> None: ...
+
+    def follow_up(self, table: "Table", happened: list[Event]) -> None: ...
+
+    def abort(self, table: "Table") -> None: ...
+
+
+class Table:
+    def __init__(self, services: Services, hall: Hall, history: list[Event], race: Race | None = None) -> None:
+        self.history = history
+        self.race = race or Race(history)
+        self.seated: dict[str, Session] = {}  # The connection that holds each seat.
+        self.gallery = Gallery(self.race, services.journal, self.sight_of)
+        self.rematching: set[str] = set()
+        self.daily_is_public = False
+        self.rating = 0  # Of a matched race's players, for finding the best race to watch.
+        self.due_ms = self.race.due_ms
+        self.active_ms = services.clock.play_ms()  # Of the latest arrival, departure or change of state.
+        self.has_news = False
+        self._news: set[Run] = set()
+        self._services, self._hall, self._journal = services, hall, services.journal
+
+    @property
+    def audience(self) -> list[Session]:
+        return list(dict.fromkeys([*self.seated.values(), *self.gallery])) if self.gallery else [*self.seated.values()]
+
+    def attends(self, player: str | None) -> bool:
+        return player in self.seated or (player is not None and any(s.player_id == player for s in self.gallery))
+
+    def holds_seat(self, session: Session) -> bool:
+        return self.seated.get(session.player_id or "") is session
+
+    # Commands
+
+    def do(self, command: Command, at_ms: int | None = None) -> list[Event]:
+        now_ms = self._services.clock.play_ms() if at_ms is None else at_ms
+        try:
+            # A deadline that passed while the server could not run races must not count.
+            if now_ms >= self.due_ms and type(command) is not commands.Resume:
+                self._handle(commands.Tick(), now_ms)
+            return self._handle(command, now_ms)
+        except Refused:
+            raise
+        except Exception:
+            log.exception("a bug ended a race", race=self.race.id)
+            self._hall.abort(self)
+            raise Refused(ErrorCode.SERVER_ERROR, "a fault in the server has ended this race") from None
+
+    def play(self, session: Session, n: int, move: str) -> None:
+        player = session.me.player
+        if self.seated.get(player) is not session:
+            raise Refused(ErrorCode.NOT_PLAYING, "you have no board in this race")
+        if not self.do(commands.Play(player, n, move)):
+            self._journal.send(session, reports.view(self.race, self.race.run_of[player], self._now_ms()))
+
+    def skip(self, ms: int) -> None:
+        self.race.skip(ms)
+        self.due_ms = self.race.due_ms
+
+    def _handle(self, command: Command, now_ms: int) -> list[Event]:
+        happened = self.race.handle(command, now_ms)
+        if not happened:
+            self.due_ms = self.race.due_ms
+            return happened
+        self._journal.append(self.race.id, len(self.history), happened)
+        self.history += happened
+        first = happened[0]
+        if type(first) is events.Played:
+            self._announce_move(self.race.runs[first.seat])
+            if len(happened) == 1:
+                return happened
+        self.due_ms, self.active_ms = self.race.due_ms, now_ms
+        self._hall.note(self, happened)
+        self._announce(happened, now_ms)
+        self._hall.follow_up(self, happened)
+        return happened
+
+    # Coming and going
+
+    def seat(self, session: Session) -> None:
+        """Gives this connection the seat that its player already has."""
+        player = session.me.player
+        if (holder := self.seated.get(player)) and holder is not session:
+            self.release(holder)
+            self._journal.send(holder, Error(ErrorCode.REPLACED, "another window or device has taken your seat"))
+        if session.table is self:
+            self.gallery.remove(session)
+        self.seated[player] = session
+        self._greet(session)
+
+    def admit(self, session: Session, ticket: Ticket) -> None:
+        self.gallery.tickets[session] = ticket
+        self._greet(session)
+
+    def release(self, session: Session) -> None:
+        if self.holds_seat(session):
+            self._mark_presence(session)
+            del self.seated[session.me.player]
+        self.gallery.remove(session)
+        session.table = None
+        self.has_news, self.active_ms = True, self._now_ms()
+
+    def reconsider(self, session: Session) -> None:
+        """For when what a spectator may see has changed."""
+        if session in self.gallery.tickets:
+            own = self.race.run_of.get(session.me.player) if self.holds_seat(session) else None
+            self.gallery.show(session, self._now_ms(), apart_from=own)
+
+    def sight_of(self, session: Session, ticket: Ticket) -> Sight:
+        viewer = Viewer(self._hall.is_racing(session.player_id), self.is_commentator(ticket), ticket.played_daily)
+        return sight(self.race, viewer)
+
+    def is_commentator(self, ticket: Ticket) -> bool:
+        secret = self.commentary_secret if ticket.secret else None
+        return secret is not None and hmac.compare_digest(secret.encode(), (ticket.secret or "").encode())
+
+    @property
+    def commentary_secret(self) -> str | None:
+        """It lasts from round to round, but only while the host who was given it sits out."""
+        race = self.race
+        return self._services.derive(f"commentary/{race.room}/{race.host}")[:24] if race.host_sits_out else None
+
+    def _greet(self, session: Session) -> None:
+        race, now_ms = self.race, self._now_ms()
+        session.table, self.active_ms = self, now_ms
+        self._mark_presence(session)
+        self._journal.send(session, reports.race_info(race, now_ms, self.rematching))
+        if session.player_id == race.host and (secret := self.commentary_secret):
+            self._journal.send(session, Commentary(secret))
+        self._show_boards(session, now_ms)
+        if race.runs:
+            self._journal.send(session, self._progress(race.runs))
+        if race.state == "finished":
+            self._journal.send(session, reports.result(race, daily_is_public=self.daily_is_public))
+
+    def _mark_presence(self, session: Session) -> None:
+        if self.holds_seat(session) and (run := self.race.run_of.get(session.me.player)):
+            self._news.add(run)
+        self.has_news = self.has_news or bool(self._news) or session in self.gallery.tickets
+
+    # Telling people
+
+    def announce_race(self, only_to: Session | None = None) -> None:
+        if audience := [only_to] if only_to else self.audience:
+            self._journal.tell(audience, reports.race_info(self.race, self._now_ms(), self.rematching))
+
+    def send_news(self) -> None:
+        self.gallery.catch_up()
+        if audience := self.audience:
+            self._journal.tell(audience, self._progress(sorted(self._news, key=lambda run: run.seat)))
+        self._news.clear()
+        self.has_news = False
+
+    def _announce_move(self, run: Run) -> None:
+        moved = reports.moved(run)
+        if session := self.seated.get(run.entrant.player):
+            self._journal.send(session, moved)
+        self.gallery.relay(run, moved)
+        self._journal.count_move()
+        self._news.add(run)
+        self.has_news = True
+
+    def _announce(self, happened: list[Event], now_ms: int) -> None:
+        race, kinds = self.race, set(map(type, happened))
+        for event in happened:
+            if isinstance(event, events.RunEnded):
+                run = race.runs[event.seat]
+                self._news.add(run)
+                # A run that ended by its own move has been told so in `moved`.
+                untold = events.Played not in kinds and events.Started not in kinds and race.has_started
+                if untold and (session := self.seated.get(run.entrant.player)):
+                    self._journal.send(session, reports.view(race, run, now_ms))
+        if kinds - {events.Played, events.RunEnded}:
+            self.announce_race()
+        if events.Started in kinds or (events.Hosted in kinds and race.has_started):
+            self._news.update(race.runs)
+            for session in self.audience if events.Started in kinds else list(self.gallery):
+                self._show_boards(session, now_ms)
+        if events.Finished in kinds:
+            self.gallery.catch_up()
+            self._journal.tell(self.audience, reports.result(race))
+        self.has_news = self.has_news or bool(self._news)
+
+    def _show_boards(self, session: Session, now_ms: int) -> None:
+        race = self.race
+        if race.has_started and race.state != "countdown" and self.holds_seat(session):
+            self._journal.send(session, reports.view(race, race.run_of[session.me.player], now_ms))
+        self.reconsider(session)
+
+    def _progress(self, runs: list[Run]) -> Progress:
+        rows = [
+            reports.progress(run, not run.entrant.is_house and run.entrant.player not in self.seated) for run in runs
+        ]
+        return Progress(rows, len(self.gallery))
+
+    def _now_ms(self) -> int:
+        return self._services.clock.play_ms()

@@ -1,0 +1,222 @@
+"""One socket. `websockets` does the handshake and parses frames; there is no task for each connection."""
+
+import asyncio
+import contextlib
+import logging
+from http import HTTPStatus
+from typing import TYPE_CHECKING, Final, cast
+
+from websockets.frames import CloseCode, Frame, Opcode
+from websockets.http11 import Request, Response
+from websockets.protocol import State
+from websockets.server import ServerProtocol
+from websockets.typing import Subprotocol
+
+from samedeal_protocol import limits
+from samedeal_protocol.codec import Encoding
+from samedeal_protocol.errors import ErrorCode, Refused
+from samedeal_protocol.messages import Error
+from samedeal_server.lobby.session import Parcel, Session
+from samedeal_server.net import addresses, routes
+from samedeal_server.net.frames import framed
+
+if TYPE_CHECKING:
+    from samedeal_server.net.gateway import Gateway
+
+_SUBPROTOCOLS: Final = [Subprotocol(encoding.value) for encoding in Encoding]
+_PLEASE_UPDATE: Final = f"please update samedeal: this server speaks {' and '.join(_SUBPROTOCOLS)}"
+_WEBSOCKETS_LOG: Final = logging.getLogger("websockets.server")
+
+
+class Connection(asyncio.BufferedProtocol):
+    __slots__ = (
+        "_deadline_ms",
+        "_encoding",
+        "_fragments",
+        "_gateway",
+        "_handshake_bytes",
+        "_heard",
+        "_pinged_ms",
+        "_protocol",
+        "_session",
+        "_transport",
+        "address",
+    )
+
+    def __init__(self, gateway: "Gateway") -> None:
+        self._gateway = gateway
+        self._protocol = ServerProtocol(subprotocols=_SUBPROTOCOLS, max_size=limits.FRAME_BYTES, logger=_WEBSOCKETS_LOG)
+        self._session: Session | None = None
+        self._encoding = Encoding.JSON
+        self._fragments = b""
+        self._handshake_bytes = 0
+        self._heard = False
+        self._pinged_ms = gateway.clock.steady_ms()
+        self._deadline_ms = self._pinged_ms + limits.HANDSHAKE_MS
+        self.address: str | None = None  # Once it has been counted against one.
+
+    # From the socket
+
+    def connection_made(self, transport: asyncio.BaseTransport) -> None:
+        self._transport = cast(asyncio.Transport, transport)
+        try:
+            self._gateway.enrol(self, self._peer_host)
+        except Refused as refusal:
+            self._refuse(refusal)
+
+    def get_buffer(self, sizehint: int) -> memoryview:
+        return self._gateway.read_buffer
+
+    def buffer_updated(self, nbytes: int) -> None:
+        protocol = self._protocol
+        if protocol.eof_sent:
+            return
+        if protocol.state is State.CONNECTING:
+            self._handshake_bytes += nbytes
+            if self._handshake_bytes > limits.HANDSHAKE_BYTES:
+                text = f"a request holds at most {limits.HANDSHAKE_BYTES} bytes"
+                self._respond(routes.plain(HTTPStatus.REQUEST_HEADER_FIELDS_TOO_LARGE, text).response())
+                return
+        self._heard = True
+        protocol.receive_data(bytes(self._gateway.read_buffer[:nbytes]))
+        for event in protocol.events_received():
+            if isinstance(event, Frame):
+                self._receive_frame(event)
+            elif isinstance(event, Request):
+                self._receive_request(event)
+        if protocol.writes:
+            self._flush_protocol()
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self._end_session()
+        self._gateway.forget(self)
+        # The parser's generator refers back to it; closing that frees it now, not at the next full collection.
+        self._protocol.parser.close()
+
+    # From the lobby
+
+    def deliver(self, parcels: list[Parcel]) -> None:
+        if self._session is not None:
+            encoding = self._encoding
+            self._write(b"".join([framed(parcel, encoding) for parcel in parcels]))
+
+    def dismiss(self, error: Error) -> None:
+        self._gateway.hub.services.metrics.refusals.labels(error.code).inc()
+        self.deliver([Parcel(error)])
+        self.close(CloseCode.POLICY_VIOLATION, error.code)
+
+    # From the gateway
+
+    def check(self, now_ms: int) -> None:
+        """Called every second, in place of timers."""
+        session = self._session
+        if session is not None and session.admitted and self._heard:
+            self._heard, self._deadline_ms = False, now_ms + limits.SILENCE_MS
+        if now_ms >= self._deadline_ms:
+            if session is not None and not session.admitted:
+                self.dismiss(Error(ErrorCode.BAD_MESSAGE, f"no hello within {limits.HELLO_MS // 1000} seconds"))
+            else:
+                self._transport.abort()
+        elif session is not None and now_ms - self._pinged_ms >= limits.PING_MS:
+            self._pinged_ms = now_ms
+            self._protocol.send_ping(b"")
+            self._flush_protocol()
+
+    def close(self, code: CloseCode, reason: str) -> None:
+        if self._protocol.state is State.OPEN:
+            self._protocol.send_close(code, reason)
+            self._flush_protocol()
+
+    def abort(self) -> None:
+        self._transport.abort()
+
+    # Inside
+
+    @property
+    def _peer_host(self) -> str:
+        return str((self._transport.get_extra_info("peername") or ("unknown",))[0])
+
+    def _receive_frame(self, frame: Frame) -> None:
+        opcode = frame.opcode
+        if self._session is None or self._gateway.draining:
+            return
+        if opcode is Opcode.BINARY or opcode is Opcode.TEXT or opcode is Opcode.CONT:
+            data, self._fragments = self._fragments + frame.data, b""
+            if frame.fin:
+                self._gateway.hub.receive(self._session, data, self._encoding)
+            else:
+                self._fragments = data
+
+    def _receive_request(self, request: Request) -> None:
+        gateway = self._gateway
+        address = addresses.client_address(self._peer_host, request.headers, gateway.proxies)
+        path = request.path.partition("?")[0]
+        try:
+            if path != "/healthz":
+                gateway.count(self, address)
+                gateway.hub.services.allowances.http_requests.spend(address)
+        except Refused as refusal:
+            self._refuse(refusal)
+            return
+        if path != "/ws":
+            gateway.hub.services.spawn(self._answer_http(request, address))
+        elif not addresses.origin_is_allowed(request.headers, gateway.origins):
+            self._respond(routes.plain(HTTPStatus.FORBIDDEN, "pages from that origin may not connect here").response())
+        else:
+            self._upgrade(request, address)
+
+    def _upgrade(self, request: Request, address: str) -> None:
+        offered = [
+            name.strip() for value in request.headers.get_all("Sec-WebSocket-Protocol") for name in value.split(",")
+        ]
+        if not set(offered) & set(_SUBPROTOCOLS):
+            self._respond(routes.plain(HTTPStatus.UPGRADE_REQUIRED, _PLEASE_UPDATE).response())
+            return
+        self._respond(self._protocol.accept(request))
+        request.headers.clear()  # The parser keeps the request for as long as the connection lasts.
+        if self._protocol.state is State.OPEN:
+            self._encoding = Encoding(str(self._protocol.subprotocol))
+            self._session = self._gateway.hub.connect(self, address)
+            self._deadline_ms = self._gateway.clock.steady_ms() + limits.HELLO_MS
+
+    async def _answer_http(self, request: Request, address: str) -> None:
+        reply = await routes.answer(self._gateway.hub, request, address)
+        self._respond(reply.response(head_only=request.method == "HEAD"))
+
+    def _refuse(self, refusal: Refused) -> None:
+        self._gateway.hub.services.metrics.refusals.labels(refusal.code).inc()
+        self._respond(routes.plain(HTTPStatus.TOO_MANY_REQUESTS, refusal.message).response())
+
+    def _respond(self, response: Response) -> None:
+        if not self._protocol.eof_sent and not self._transport.is_closing():
+            self._protocol.send_response(response)
+            self._flush_protocol()
+
+    def _flush_protocol(self) -> None:
+        for data in self._protocol.data_to_send():
+            if data:
+                self._write(data)
+            elif not self._transport.is_closing():
+                # Only half-closed: input still on its way would reset the connection before ours is read.
+                with contextlib.suppress(OSError):
+                    self._transport.write_eof()
+        if self._protocol.close_expected():
+            self._end_session()
+            wait_ms = limits.DOWNLOAD_MS if self._transport.get_write_buffer_size() else limits.CLOSE_MS
+            self._deadline_ms = self._gateway.clock.steady_ms() + wait_ms
+
+    def _write(self, data: bytes) -> None:
+        transport = self._transport
+        if transport.is_closing():
+            return
+        # Checked before the write, so that one large answer can always go to a reader who keeps up.
+        if transport.get_write_buffer_size() > limits.OUTBOX_BYTES:
+            self._gateway.hub.services.metrics.refusals.labels("slow-reader").inc()
+            transport.abort()
+        else:
+            transport.write(data)
+
+    def _end_session(self) -> None:
+        if session := self._session:
+            self._session = None
+            self._gateway.hub.disconnect(session)

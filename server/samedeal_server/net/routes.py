@@ -1,0 +1,122 @@
+"""The HTTP side: health, metrics and the read-only API."""
+
+from http import HTTPStatus
+from typing import Final, NamedTuple, TypeVar
+from urllib.parse import parse_qsl, unquote
+
+import msgspec
+import structlog
+from prometheus_client import CONTENT_TYPE_LATEST
+from websockets.datastructures import Headers
+from websockets.http11 import Request, Response
+
+from samedeal_protocol import requests
+from samedeal_protocol.errors import BadInput, ErrorCode, Refused
+from samedeal_protocol.messages import Error
+from samedeal_protocol.text import explain
+from samedeal_server.lobby.hub import GAME_LIST, Hub
+
+R = TypeVar("R", bound=requests.Request)
+
+_STATUS: Final[dict[str, HTTPStatus]] = {
+    ErrorCode.BAD_MESSAGE: HTTPStatus.BAD_REQUEST,
+    ErrorCode.BAD_KEY: HTTPStatus.UNAUTHORIZED,
+    ErrorCode.NOT_ALLOWED: HTTPStatus.FORBIDDEN,
+    ErrorCode.NO_SUCH_RACE: HTTPStatus.NOT_FOUND,
+    ErrorCode.NO_SUCH_PLAYER: HTTPStatus.NOT_FOUND,
+    ErrorCode.TOO_MANY: HTTPStatus.TOO_MANY_REQUESTS,
+    ErrorCode.UNAVAILABLE: HTTPStatus.SERVICE_UNAVAILABLE,
+}
+_FRONT_PAGE: Final = "This is a samedeal server: solitaire races on the same deal. Join one with the samedeal command."
+
+log = structlog.get_logger()
+
+
+class Reply(NamedTuple):
+    status: HTTPStatus
+    body: bytes
+    content_type: str = "application/json"
+
+    def response(self, *, head_only: bool = False) -> Response:
+        headers = Headers(
+            {
+                "Server": "samedeal",
+                "Connection": "close",
+                "Content-Type": self.content_type,
+                "Content-Length": str(len(self.body)),
+                "Cache-Control": "no-store",
+                "X-Content-Type-Options": "nosniff",
+            }
+        )
+        if self.status is HTTPStatus.UNAUTHORIZED:
+            headers["WWW-Authenticate"] = "Bearer"
+        return Response(self.status, self.status.phrase, headers, b"" if head_only else self.body)
+
+
+def plain(status: HTTPStatus, text: str) -> Reply:
+    return Reply(status, f"{text}\n".encode(), "text/plain; charset=utf-8")
+
+
+async def answer(hub: Hub, request: Request, address: str) -> Reply:
+    if request.method not in ("GET", "HEAD"):
+        return plain(HTTPStatus.METHOD_NOT_ALLOWED, "only GET and HEAD are served")
+    try:
+        return await _route(hub, request, address)
+    except Refused as refusal:
+        error = Error(refusal.code, refusal.message)
+    except BadInput as bad:
+        error = Error(ErrorCode.BAD_MESSAGE, str(bad))
+    except Exception:
+        log.exception("an HTTP request failed")
+        error = Error(ErrorCode.SERVER_ERROR, "the server failed at this request, and has logged why")
+    hub.services.metrics.refusals.labels(error.code).inc()
+    return Reply(_STATUS.get(error.code, HTTPStatus.INTERNAL_SERVER_ERROR), msgspec.json.encode(error))
+
+
+async def _route(hub: Hub, request: Request, address: str) -> Reply:
+    path, _, query = request.path.partition("?")
+    parts = [unquote(part) for part in path.strip("/").split("/")]
+    if parts == ["healthz"]:
+        fault = hub.journal.fault
+        return plain(HTTPStatus.SERVICE_UNAVAILABLE, f"cannot save: {fault}") if fault else plain(HTTPStatus.OK, "ok")
+    if parts == [""]:
+        return plain(HTTPStatus.OK, _FRONT_PAGE)
+    if parts[0] in ("api", "metrics"):
+        hub.identities.require_key(_bearer(request.headers), address)
+    if parts == ["metrics"]:
+        return Reply(HTTPStatus.OK, hub.services.metrics.text(), CONTENT_TYPE_LATEST)
+    if parts[0] == "api" and (found := await _look_up(hub, parts[1:], dict(parse_qsl(query)), address)):
+        return Reply(HTTPStatus.OK, msgspec.json.encode(found))
+    return plain(HTTPStatus.NOT_FOUND, "there is no such page")
+
+
+async def _look_up(hub: Hub, parts: list[str], query: dict[str, str], address: str) -> msgspec.Struct | None:
+    match parts:
+        case ["games"]:
+            return GAME_LIST
+        case ["races"]:
+            return hub.watching.races()
+        case ["races", race]:
+            return await hub.replays.record(race, address)
+        case ["daily", game]:
+            return await hub.dailies.day(None, _request(requests.GetDay, query, game=game), address)
+        case ["leaderboards", game, board]:
+            return await hub.leaderboards.page(_request(requests.GetLeaderboard, query, game=game, board=board))
+        case ["players", player]:
+            return await hub.leaderboards.profile(None, _request(requests.GetProfile, query, player=player))
+    return None
+
+
+def _request(kind: type[R], query: dict[str, str], **from_path: str) -> R:
+    try:
+        return msgspec.convert(query | from_path, kind, strict=False)
+    except msgspec.ValidationError as error:
+        raise BadInput(explain(error)) from None
+
+
+def _bearer(headers: Headers) -> str | None:
+    for value in headers.get_all("Authorization"):
+        scheme, _, key = value.partition(" ")
+        if scheme.lower() == "bearer":
+            return key.strip()
+    return None

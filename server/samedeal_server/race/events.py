@@ -1,0 +1,156 @@
+"""What can happen in a race. The journal stores these, so a field is only ever added: at the end, with a default."""
+
+from collections.abc import Iterable
+from typing import Literal
+
+import msgspec
+from msgspec import Struct
+
+from samedeal_protocol.formats import SPRINT
+from samedeal_protocol.requests import Difficulty, Spectators
+
+Kind = Literal["private", "matched", "daily"]
+Ending = Literal["target", "stuck", "stopped", "time", "idle", "moves", "host", "removed", "error"]
+
+
+class Deal(Struct, frozen=True):
+    origin: Literal["proven", "unproven", "chosen"]
+    seed: str | None = None
+    pysol_number: str | None = None
+    difficulty: Difficulty | None = None
+
+    def __repr__(self) -> str:
+        return f"Deal({self.origin})"  # The seed must not reach a log.
+
+
+class Settings(Struct, frozen=True):
+    game: str
+    options: dict[str, str] = {}
+    seats: int = 2
+    target: int = SPRINT.target
+    seconds: int = SPRINT.seconds
+    countdown: int = 3
+    spectators: Spectators = "live"
+    kind: Kind = "private"
+    difficulty: Difficulty | None = None
+    deal: Deal | None = None  # If fixed beforehand; otherwise one is taken at the countdown.
+    date: str | None = None
+    public: bool = False
+    night: bool = False
+    locked: bool = False
+
+
+class Entrant(Struct, frozen=True):
+    player: str
+    name: str
+    bot: bool = False
+    level: int | None = None  # Of a bot that the server plays.
+    ghost: tuple[tuple[str, int], ...] | None = None  # A recorded run: each move with its ms.
+
+    @property
+    def is_house(self) -> bool:
+        """Played by the server, not over a connection."""
+        return self.level is not None or self.ghost is not None
+
+
+class Tally(Struct, frozen=True):
+    player: str
+    name: str
+    bot: bool
+    points: int
+
+
+class _Event(Struct, frozen=True, array_like=True, tag=str.lower):
+    pass
+
+
+class Opened(_Event, frozen=True):
+    race: str
+    settings: Settings
+    room: str  # Shared by a race and its rematches: the id of the first.
+    code: str | None = None
+    round: int = 1
+    tallies: tuple[Tally, ...] = ()
+    barred: tuple[str, ...] = ()
+
+
+class Configured(_Event, frozen=True):
+    settings: Settings
+
+
+class Hosted(_Event, frozen=True):
+    player: str | None
+    sits_out: bool = False
+
+
+class Seated(_Event, frozen=True):
+    entrant: Entrant
+
+
+class Unseated(_Event, frozen=True):
+    player: str
+
+
+class Barred(_Event, frozen=True):
+    player: str
+
+
+class Readied(_Event, frozen=True):
+    player: str
+    ready: bool
+
+
+class Dealt(_Event, frozen=True):
+    deal: Deal
+    starts_ms: int  # On the server's play clock.
+
+
+class Started(_Event, frozen=True):
+    pass
+
+
+class Held(_Event, frozen=True):
+    """The race stands still at `elapsed_ms` until `resumes_ms` on the server's play clock."""
+
+    elapsed_ms: int
+    resumes_ms: int
+
+
+class Played(_Event, frozen=True, gc=False):
+    seat: int
+    moves: tuple[str, ...]
+    ms: int  # From the start of the race.
+
+
+class RunEnded(_Event, frozen=True):
+    seat: int
+    reason: Ending
+    ms: int
+
+
+class Finished(_Event, frozen=True):
+    pass
+
+
+Event = (
+    Opened
+    | Configured
+    | Hosted
+    | Seated
+    | Unseated
+    | Barred
+    | Readied
+    | Dealt
+    | Started
+    | Held
+    | Played
+    | RunEnded
+    | Finished
+)
+
+pack_events = msgspec.msgpack.Encoder().encode
+_unpack = msgspec.msgpack.Decoder(list[Event]).decode
+
+
+def unpack_events(chunks: Iterable[bytes]) -> list[Event]:
+    return [event for chunk in chunks for event in _unpack(chunk)]

@@ -1,0 +1,43 @@
+from samedeal_server.engine.position import Position, Turn
+from samedeal_server.race.events import Ending, Entrant, Played
+
+
+class Run:
+    """One player's game within a race."""
+
+    __slots__ = (
+        "__weakref__",
+        "changed",
+        "ended",
+        "entrant",
+        "plays",
+        "position",
+        "recorded_moves",
+        "scored_ms",
+        "seat",
+    )
+
+    def __init__(self, seat: int, entrant: Entrant, position: Position) -> None:
+        self.seat = seat
+        self.entrant = entrant
+        self.position = position
+        self.plays: list[Played] = []
+        self.changed: tuple[str, ...] = ()  # The piles that the latest play changed.
+        self.recorded_moves = 0
+        self.scored_ms = 0  # When the score was reached.
+        self.ended: Ending | None = None
+
+    @property
+    def n(self) -> int:
+        return len(self.plays)
+
+    @property
+    def mark(self) -> tuple[int, int]:
+        return self.position.score, self.scored_ms
+
+    def note(self, played: Played, turn: Turn) -> None:
+        self.plays.append(played)
+        self.changed = turn.changed
+        self.recorded_moves += len(turn.moves)
+        if turn.moves[-1].endswith("-f"):
+            self.scored_ms = played.ms

@@ -1,0 +1,43 @@
+"""Who came where, in one race and over the rounds on a code."""
+
+from samedeal_protocol import limits
+from samedeal_protocol.messages import Points, Standing
+from samedeal_protocol.ranking import places
+from samedeal_server.race.events import Tally
+from samedeal_server.race.state import RaceState
+
+
+def standings(race: RaceState) -> list[Standing]:
+    rows = [
+        Standing(
+            run.entrant.player,
+            run.entrant.name,
+            place,
+            *run.mark,
+            seat=run.seat,
+            moves=run.n,
+            ended=run.ended or "",
+            bot=run.entrant.bot,
+            ghost=run.entrant.ghost is not None,
+        )
+        for run, place in zip(race.runs, places([run.mark for run in race.runs]), strict=True)
+    ]
+    return sorted(rows, key=lambda row: row.place)
+
+
+def tallies(race: RaceState) -> tuple[Tally, ...]:
+    """Best first. A round gives a point for scoring at all, and one more for each racer who did not come ahead."""
+    if race.state != "finished":
+        return race.earlier_tallies
+    total = {tally.player: tally for tally in race.earlier_tallies}
+    for row in standings(race):
+        earlier = total[row.player].points if row.player in total else 0
+        won = len(race.runs) - row.place + 1 if row.score else 0
+        total[row.player] = Tally(row.player, row.name, row.bot, earlier + won)
+    return tuple(sorted(total.values(), key=lambda tally: -tally.points)[: limits.TALLIES])
+
+
+def points(race: RaceState) -> list[Points]:
+    rows = tallies(race)
+    ranked = zip(rows, places([(tally.points, 0) for tally in rows]), strict=True)
+    return [Points(tally.player, tally.name, place, tally.points, tally.bot) for tally, place in ranked]

@@ -1,0 +1,130 @@
+"""A race as the sum of its events. It decides nothing: `Race` does."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+from samedeal_protocol import limits
+from samedeal_protocol.notation import Piles
+from samedeal_server.engine import deals
+from samedeal_server.engine.games import game_named
+from samedeal_server.engine.position import Position, Turn
+from samedeal_server.race import events
+from samedeal_server.race.events import Deal, Entrant, Event
+from samedeal_server.race.run import Run
+
+State = Literal["lobby", "countdown", "running", "finished"]
+
+# The events that change the state, and the state each leads to.
+_LEADS_TO: dict[type[Event], State] = {
+    events.Dealt: "countdown",
+    events.Started: "running",
+    events.Held: "countdown",
+    events.Finished: "finished",
+}
+
+
+class RaceState:
+    def __init__(self, history: Sequence[Event]) -> None:
+        opened = history[0]
+        assert isinstance(opened, events.Opened)
+        self.id, self.room, self.code, self.round = opened.race, opened.room, opened.code, opened.round
+        self.earlier_tallies = opened.tallies
+        self.barred = set(opened.barred)
+        self.settings = opened.settings
+        self.game = game_named(self.settings.game, self.settings.options)
+        self.state: State = "lobby"
+        self.host: str | None = None
+        self.host_sits_out = False
+        self.entrants: dict[str, Entrant] = {}
+        self.ready: set[str] = set()
+        self.deal: Deal | None = None
+        self.layout: Piles = {}
+        self.runs: list[Run] = []
+        self.run_of: dict[str, Run] = {}
+        self.has_started = False  # Until then, no board is shown to anyone.
+        self.resuming = False
+        self.someone_waits = False  # For the others to finish.
+        # On the server's play clock:
+        self.zero_ms = 0  # When the race's own clock reads 0.
+        self.starts_ms = 0  # When the countdown ends.
+        # On the race's own clock:
+        self.latest_ms = 0  # Of the latest move, or end of a run.
+        self.limit_ms = 0
+        for event in history[1:]:
+            self.apply(event)
+
+    @property
+    def is_live(self) -> bool:
+        return self.state in ("countdown", "running")
+
+    @property
+    def going(self) -> list[Run]:
+        return [run for run in self.runs if not run.ended]
+
+    def is_going(self, player: str | None) -> bool:
+        return player in self.run_of and not self.run_of[player].ended
+
+    def elapsed_ms(self, now_ms: int) -> int:
+        if self.state == "finished":
+            return self.latest_ms
+        return max(now_ms, self.starts_ms) - self.zero_ms
+
+    def ms_left(self, now_ms: int) -> int:
+        return max(self.limit_ms - self.elapsed_ms(now_ms), 0)
+
+    def apply(self, event: Event) -> None:
+        self.state = _LEADS_TO.get(type(event), self.state)
+        match event:
+            case events.Played():
+                self.note(event, self.runs[event.seat].position.repeat(event.moves))
+            case events.Configured(settings):
+                self.settings = settings
+                self.game = game_named(settings.game, settings.options)
+            case events.Hosted(player, sits_out):
+                self.host, self.host_sits_out = player, sits_out
+            case events.Seated(entrant):
+                self.entrants[entrant.player] = entrant
+            case events.Unseated(player):
+                del self.entrants[player]
+                self.ready.discard(player)
+            case events.Barred(player):
+                self.barred.add(player)
+            case events.Readied(player, ready):
+                (self.ready.add if ready else self.ready.discard)(player)
+            case events.Dealt(deal, starts_ms):
+                self._deal(deal, starts_ms)
+            case events.Started():
+                self.has_started = True
+            case events.Held(elapsed_ms, resumes_ms):
+                self.zero_ms, self.starts_ms = resumes_ms - elapsed_ms, resumes_ms
+                self.resuming = True
+            case events.RunEnded():
+                self._end_run(event)
+
+    def note(self, played: events.Played, turn: Turn) -> None:
+        """The rest of applying `played`, once its position has moved."""
+        self.runs[played.seat].note(played, turn)
+        if played.ms > self.latest_ms:
+            self.latest_ms = played.ms
+
+    def _deal(self, deal: Deal, starts_ms: int) -> None:
+        self.deal = deal
+        if deal.seed is not None:
+            self.layout = deals.deal_seed(self.game, deal.seed)
+        else:
+            assert deal.pysol_number is not None
+            self.layout = deals.deal_pysol(self.game, deal.pysol_number)
+        for seat, entrant in enumerate(self.entrants.values()):
+            self.runs.append(Run(seat, entrant, Position(self.game, self.layout)))
+        self.run_of = {run.entrant.player: run for run in self.runs}
+        self.zero_ms = self.starts_ms = starts_ms
+        self.limit_ms = self.settings.seconds * 1000
+
+    def _end_run(self, ended: events.RunEnded) -> None:
+        run = self.runs[ended.seat]
+        run.ended = ended.reason
+        self.latest_ms = max(self.latest_ms, ended.ms)
+        if ended.reason == "target":
+            self.limit_ms = min(self.limit_ms, ended.ms + limits.FINISH_GRACE_MS)
+        if not run.entrant.is_house and ended.reason != "removed":
+            self.someone_waits = True

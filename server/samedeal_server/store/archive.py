@@ -1,0 +1,74 @@
+"""Finished races: their events, results and analyses."""
+
+from typing import NamedTuple
+
+from sqlalchemy import Connection, insert, select
+
+from samedeal_protocol.messages import Standing
+from samedeal_server.store import journal, marks, ratings
+from samedeal_server.store.schema import analyses, races, results
+
+
+class FinishedRace(NamedTuple):
+    id: str
+    code: str | None
+    game: str
+    kind: str
+    day: str | None
+    finished: str
+    ranked: bool
+    racers: int
+    standings: list[Standing]  # Without the server's own bots and ghosts.
+    events: bytes
+
+
+def finish(connection: Connection, race: FinishedRace) -> None:
+    """Moves a race from the journal to the archive. Its id is a primary key, so this can happen only once."""
+    connection.execute(
+        insert(races), {"id": race.id, "code": race.code, "finished": race.finished, "events": race.events}
+    )
+    journal.forget(connection, race.id)
+    rated = race.ranked and race.kind == "matched"
+    changes = ratings.rate(connection, race.game, {row.player: row.place for row in race.standings}) if rated else {}
+    shared = {"race": race.id, "game": race.game, "kind": race.kind, "day": race.day, "finished": race.finished}
+    shared_by_all = shared | {"racers": race.racers, "ranked": race.ranked}
+    rows = [
+        {
+            "player": row.player,
+            "place": row.place,
+            "score": row.score,
+            "ms": row.ms,
+            "mu_change": changes.get(row.player),
+        }
+        for row in race.standings
+    ]
+    if rows:
+        connection.execute(insert(results), [shared_by_all | row for row in rows])
+    if race.ranked:
+        for row in race.standings:
+            marks.refresh(connection, row.player, race.game, only_day=race.day or "")
+
+
+def events_of(connection: Connection, race: str) -> bytes | None:
+    events: bytes | None = connection.scalar(select(races.c.events).where(races.c.id == race))
+    return events
+
+
+def finished_at(connection: Connection, race: str) -> str:
+    return str(connection.execute(select(races.c.finished).where(races.c.id == race)).scalar_one())
+
+
+def latest_on_code(connection: Connection, code: str, finished_after: str) -> str | None:
+    on_code = select(races.c.id).where(races.c.code == code, races.c.finished > finished_after)
+    race: str | None = connection.scalar(on_code.order_by(races.c.finished.desc()).limit(1))
+    return race
+
+
+def analysis(connection: Connection, race: str, seat: int) -> bytes | None:
+    message: bytes | None = connection.scalar(select(analyses.c.message).filter_by(race=race, seat=seat))
+    return message
+
+
+def save_analysis(connection: Connection, race: str, seat: int, message: bytes) -> None:
+    if analysis(connection, race, seat) is None:
+        connection.execute(insert(analyses), {"race": race, "seat": seat, "message": message})

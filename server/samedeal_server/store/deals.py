@@ -1,0 +1,56 @@
+"""Deals kept for later: the dailies, who has attempted them, and the pool."""
+
+from typing import NamedTuple
+
+from sqlalchemy import Connection, delete, insert, select, update
+
+from samedeal_protocol.requests import Difficulty
+from samedeal_server.store.schema import attempts, dailies, pool
+
+
+class DailyDeal(NamedTuple):
+    game: str
+    day: str
+    seed: str
+    difficulty: Difficulty
+    published: bool
+
+
+class PooledDeal(NamedTuple):
+    seed: str
+    rule_set: str
+    difficulty: Difficulty
+
+
+def daily(connection: Connection, game: str, day: str) -> DailyDeal | None:
+    row = connection.execute(select(dailies).filter_by(game=game, day=day)).first()
+    return DailyDeal(*row) if row else None
+
+
+def add_daily(connection: Connection, deal: DailyDeal) -> None:
+    connection.execute(insert(dailies), deal._asdict())
+
+
+def publish_daily(connection: Connection, game: str, day: str) -> None:
+    connection.execute(update(dailies).filter_by(game=game, day=day).values(published=True))
+
+
+def attempt(connection: Connection, player: str, game: str, day: str) -> str | None:
+    race: str | None = connection.scalar(select(attempts.c.race).filter_by(player=player, game=game, day=day))
+    return race
+
+
+def add_attempt(connection: Connection, player: str, game: str, day: str, race: str) -> None:
+    connection.execute(insert(attempts), {"player": player, "game": game, "day": day, "race": race})
+
+
+def pooled(connection: Connection) -> list[PooledDeal]:
+    return [PooledDeal(*row) for row in connection.execute(select(pool))]
+
+
+def add_to_pool(connection: Connection, deal: PooledDeal) -> None:
+    connection.execute(insert(pool), deal._asdict())
+
+
+def take_from_pool(connection: Connection, seed: str) -> None:
+    connection.execute(delete(pool).filter_by(seed=seed))

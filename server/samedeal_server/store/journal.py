@@ -1,0 +1,41 @@
+"""The journal of unfinished races, and the heartbeat that is stored with it."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from sqlalchemy import Connection, bindparam, delete, insert, select, update
+
+from samedeal_server.store.schema import journal, server
+
+_APPEND = insert(journal)
+_BEAT = update(server).values(clock_ms=bindparam("now_ms"))
+
+
+class ServerRow(NamedTuple):
+    secret: bytes
+    clock_ms: int
+    moderations: int
+
+
+def server_row(connection: Connection) -> ServerRow:
+    return ServerRow(*connection.execute(select(server.c.secret, server.c.clock_ms, server.c.moderations)).one())
+
+
+def append(connection: Connection, chunks: Sequence[tuple[str, int, bytes]], clock_ms: int) -> None:
+    if chunks:
+        rows = [{"race": race, "number": number, "events": events} for race, number, events in chunks]
+        connection.execute(_APPEND, rows)
+    connection.execute(_BEAT, {"now_ms": clock_ms})
+
+
+def unfinished(connection: Connection) -> dict[str, list[bytes]]:
+    chunks = defaultdict(list)
+    in_order = select(journal.c.race, journal.c.events).order_by(journal.c.race, journal.c.number)
+    for race, events in connection.execute(in_order):
+        chunks[race].append(events)
+    return chunks
+
+
+def forget(connection: Connection, race: str) -> None:
+    connection.execute(delete(journal).where(journal.c.race == race))

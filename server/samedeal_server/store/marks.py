@@ -1,0 +1,67 @@
+"""Writing a player's leaderboard rows from their ranked results."""
+
+from collections.abc import Iterable
+from datetime import date
+from typing import Any, NamedTuple
+
+from sqlalchemy import Connection, delete, insert, select
+
+from samedeal_protocol import limits
+from samedeal_server.store import ratings
+from samedeal_server.store.schema import marks, players, results
+
+_MS_SPAN = 10**7  # More than any race lasts, so that no time outweighs a card.
+
+
+class Streaks(NamedTuple):
+    latest: int = 0
+    longest: int = 0
+    last_day: date = date.min
+
+    def on(self, today: date) -> int:
+        """A streak stands until a whole day has been missed."""
+        return self.latest if (today - self.last_day).days <= 1 else 0
+
+
+def streaks(days: Iterable[str]) -> Streaks:
+    found = Streaks()
+    for day in sorted(map(date.fromisoformat, days)):
+        latest = found.on(day) + 1
+        found = Streaks(latest, max(latest, found.longest), day)
+    return found
+
+
+def streaks_of(connection: Connection, player: str, game: str) -> Streaks:
+    days = select(results.c.day).where(results.c.player == player, results.c.ranked, results.c.game == game)
+    return streaks(connection.scalars(days.where(results.c.day.is_not(None))))
+
+
+def mark_row(player: str, board: str, game: str, day: str, score: int, ms: int, race: str | None) -> dict[str, Any]:
+    place = {"player": player, "board": board, "game": game, "day": day, "sort_key": ms - score * _MS_SPAN}
+    return place | {"score": score, "ms": ms, "race": race}
+
+
+def refresh(connection: Connection, player: str, game: str, *, only_day: str | None = None) -> None:
+    """Rewrites the rows that span all days, and the daily rows: all of them, or that of `only_day`."""
+    stale = delete(marks).where(marks.c.player == player, marks.c.game == game)
+    connection.execute(stale if only_day is None else stale.where(marks.c.day.in_(("", only_day))))
+    if not connection.scalar(select(~players.c.banned).where(players.c.id == player)):
+        return
+    columns = select(results.c.race, results.c.day, results.c.score, results.c.ms)
+    ranked = connection.execute(
+        columns.where(results.c.player == player, results.c.ranked, results.c.game == game)
+    ).all()
+    rows = [
+        mark_row(player, "daily", game, result.day, result.score, result.ms, result.race)
+        for result in ranked
+        if result.day and only_day in (None, result.day)
+    ]
+    if wins := [result for result in ranked if result.score == limits.CARDS]:
+        fastest = min(wins, key=lambda result: result.ms)
+        rows.append(mark_row(player, "fastest", game, "", fastest.score, fastest.ms, fastest.race))
+    if longest := streaks(result.day for result in ranked if result.day).longest:
+        rows.append(mark_row(player, "streaks", game, "", longest, 0, None))
+    if (rating := ratings.rating_of(connection, player, game)).races:
+        rows.append(mark_row(player, "ratings", game, "", rating.points, 0, None))
+    if rows:
+        connection.execute(insert(marks), rows)

@@ -1,0 +1,52 @@
+"""Ratings: Plackett-Luce from openskill, shown on a scale that chess players know."""
+
+from collections.abc import Mapping
+from typing import Final, NamedTuple
+
+from openskill.models import PlackettLuce
+from sqlalchemy import Connection, delete, insert, select, update
+
+from samedeal_server.store.schema import ratings
+
+_MODEL: Final = PlackettLuce()
+_POINTS_PER_MU: Final = 40
+_FIRST_RATING: Final = 1500
+
+
+class Rating(NamedTuple):
+    mu: float = _MODEL.mu
+    sigma: float = _MODEL.sigma
+    races: int = 0
+
+    @property
+    def points(self) -> int:
+        return _FIRST_RATING + as_points(self.mu - _MODEL.mu)
+
+
+def as_points(mu_change: float) -> int:
+    return round(mu_change * _POINTS_PER_MU)
+
+
+def rating_of(connection: Connection, player: str, game: str) -> Rating:
+    columns = select(ratings.c.mu, ratings.c.sigma, ratings.c.races)
+    row = connection.execute(columns.where(ratings.c.player == player, ratings.c.game == game)).first()
+    return Rating(*row) if row else Rating()
+
+
+def rate(connection: Connection, game: str, place_of: Mapping[str, int]) -> dict[str, float]:
+    """Applies one race, and returns each player's change of mu."""
+    before = {player: rating_of(connection, player, game) for player in place_of}
+    teams = [[_MODEL.rating(old.mu, old.sigma)] for old in before.values()]
+    after = _MODEL.rate(teams, ranks=[float(place) for place in place_of.values()])
+    changes = {}
+    for (player, old), (new,) in zip(before.items(), after, strict=True):
+        connection.execute(delete(ratings).where(ratings.c.player == player, ratings.c.game == game))
+        row = {"player": player, "game": game, "mu": new.mu, "sigma": new.sigma, "races": old.races + 1}
+        connection.execute(insert(ratings), row)
+        changes[player] = new.mu - old.mu
+    return changes
+
+
+def take_back(connection: Connection, player: str, game: str, mu_change: float) -> None:
+    this_rating = update(ratings).where(ratings.c.player == player, ratings.c.game == game)
+    connection.execute(this_rating.values(mu=ratings.c.mu - mu_change, races=ratings.c.races - 1))

@@ -1,0 +1,149 @@
+"""The tables as they are now. A change here needs a migration, and a new `REVISION`."""
+
+from typing import Final
+
+from sqlalchemy import BigInteger, Boolean, Column, Double, Index, Integer, LargeBinary, MetaData, Table, Text
+
+REVISION: Final = "0001"
+
+metadata = MetaData()
+
+# One row.
+server = Table(
+    "server",
+    metadata,
+    Column("id", Integer, primary_key=True, autoincrement=False),
+    Column("secret", LargeBinary, nullable=False),
+    Column("clock_ms", BigInteger, nullable=False),  # The heartbeat: the play clock at the latest commit.
+    Column("moderations", Integer, nullable=False),  # Counts the operator's changes, so a running server notices.
+)
+
+players = Table(
+    "players",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("name", Text, nullable=False),
+    Column("bot", Boolean, nullable=False),
+    Column("banned", Boolean, nullable=False),
+    Column("name_locked", Boolean, nullable=False),
+    Column("seen_day", Text, nullable=False),
+    Index("players_by_seen_day", "seen_day"),
+)
+
+tokens = Table(
+    "tokens",
+    metadata,
+    Column("hash", LargeBinary, primary_key=True),
+    Column("player", Text, nullable=False),
+    Index("tokens_by_player", "player"),
+    sqlite_with_rowid=False,
+)
+
+# Codes that are exchanged for a new token. A player has at most one of each kind.
+claims = Table(
+    "claims",
+    metadata,
+    Column("hash", LargeBinary, primary_key=True),
+    Column("player", Text, nullable=False),
+    Column("expires", Text),  # Null for a recovery code, which can also be used again.
+    Index("claims_by_player", "player"),
+)
+
+# The events of races that have not finished. `number` is that of the first event in the row.
+journal = Table(
+    "journal",
+    metadata,
+    Column("race", Text, primary_key=True),
+    Column("number", Integer, primary_key=True, autoincrement=False),
+    Column("events", LargeBinary, nullable=False),
+    sqlite_with_rowid=False,
+)
+
+races = Table(
+    "races",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("code", Text),
+    Column("finished", Text, nullable=False),
+    Column("events", LargeBinary, nullable=False),
+    Index("races_by_code", "code", "finished"),
+)
+
+results = Table(
+    "results",
+    metadata,
+    Column("race", Text, primary_key=True),
+    Column("player", Text, primary_key=True),
+    Column("game", Text, nullable=False),
+    Column("kind", Text, nullable=False),
+    Column("day", Text),
+    Column("finished", Text, nullable=False),
+    Column("place", Integer, nullable=False),
+    Column("racers", Integer, nullable=False),
+    Column("score", Integer, nullable=False),
+    Column("ms", Integer, nullable=False),
+    Column("ranked", Boolean, nullable=False),
+    Column("mu_change", Double),
+    Index("results_by_player", "player", "finished"),
+    Index("ranked_results", "player", "ranked", "game"),
+)
+
+ratings = Table(
+    "ratings",
+    metadata,
+    Column("player", Text, primary_key=True),
+    Column("game", Text, primary_key=True),
+    Column("mu", Double, nullable=False),
+    Column("sigma", Double, nullable=False),
+    Column("races", Integer, nullable=False),
+)
+
+# The rows of every leaderboard, derived from results and ratings. `day` is empty on the boards that span all days.
+marks = Table(
+    "marks",
+    metadata,
+    Column("player", Text, primary_key=True),
+    Column("board", Text, primary_key=True),
+    Column("game", Text, primary_key=True),
+    Column("day", Text, primary_key=True),
+    Column("sort_key", BigInteger, nullable=False),  # Score and time as one number; lower is better.
+    Column("score", Integer, nullable=False),
+    Column("ms", Integer, nullable=False),
+    Column("race", Text),
+    Index("marks_in_order", "board", "game", "day", "sort_key", "player"),
+)
+
+dailies = Table(
+    "dailies",
+    metadata,
+    Column("game", Text, primary_key=True),
+    Column("day", Text, primary_key=True),
+    Column("seed", Text, nullable=False),
+    Column("difficulty", Text, nullable=False),
+    Column("published", Boolean, nullable=False),
+)
+
+attempts = Table(
+    "attempts",
+    metadata,
+    Column("player", Text, primary_key=True),
+    Column("game", Text, primary_key=True),
+    Column("day", Text, primary_key=True),
+    Column("race", Text, nullable=False),
+)
+
+pool = Table(
+    "pool",
+    metadata,
+    Column("seed", Text, primary_key=True),
+    Column("rule_set", Text, nullable=False),
+    Column("difficulty", Text, nullable=False),
+)
+
+analyses = Table(
+    "analyses",
+    metadata,
+    Column("race", Text, primary_key=True),
+    Column("seat", Integer, primary_key=True, autoincrement=False),
+    Column("message", LargeBinary, nullable=False),
+)

@@ -1,0 +1,145 @@
+"""The player's place on a server, their own or another, under the identity that the profile remembers."""
+
+import asyncio
+from collections.abc import Callable
+from contextlib import AsyncExitStack
+
+from msgspec.structs import replace
+
+from samedeal_client.address import Address
+from samedeal_client.client import Client, connect
+from samedeal_client.folders import profile_path
+from samedeal_client.keymap import Keymap
+from samedeal_client.network import lan_address
+from samedeal_client.own_server import LOOPBACK, OwnServer
+from samedeal_client.profile import Pass, Profile, load_profile, login_name, server_name, update_profile
+from samedeal_protocol.errors import BadInput, ErrorCode, Refused, SamedealError
+from samedeal_protocol.messages import Game
+from samedeal_protocol.text import clean_name, printable, quoted
+
+
+class Connection:
+    def __init__(self, profile: Profile, own: OwnServer | None, *, name: str | None, guest: bool) -> None:
+        """Takes over `own`, a server that is already starting."""
+        self.name = name or profile.name or login_name()
+        self.keymap = profile.keys
+        self.remote: Address | None = None
+        self.games: list[Game] = []
+        self.notes: list[str] = []  # For the player; whoever shows one removes it.
+        self.unfinished_race: str | None = None  # Where a run was going on arrival, until it is taken up.
+        self._own = own
+        self._guest = guest
+        self._guest_passes: dict[Address, Pass] = {}
+        self._client: Client | None = None
+        self._closer = AsyncExitStack()
+
+    @property
+    def is_open(self) -> bool:
+        return self._client is not None
+
+    @property
+    def client(self) -> Client:
+        assert self._client
+        return self._client
+
+    @property
+    def is_private(self) -> bool:
+        """On the player's own server, while no other machine can reach it."""
+        return self.remote is None and self._own is not None and self._own.host == LOOPBACK
+
+    @property
+    def address_for_friends(self) -> Address:
+        if self.remote is None and self._own and self._own.on_every_network:
+            return Address(lan_address() or LOOPBACK, self.client.address.port)
+        return self.client.address
+
+    def game(self, name: str) -> Game:
+        """Takes any letter case, and a name's first word."""
+        wanted = "-".join(name.lower().replace("_", " ").split())
+        for game in self.games:
+            if wanted in (game.game, game.game.split("-")[0]):
+                return game
+        raise BadInput(f"there is no game {quoted(name)}; the games are {', '.join(game.game for game in self.games)}")
+
+    def title(self, game: str) -> str:
+        return printable(
+            next((known.title for known in self.games if known.game == game), game.replace("-", " ").capitalize())
+        )
+
+    async def open(self, remote: Address | None, *, key: str | None = None, as_default: bool = False) -> None:
+        """Moves to `remote`, or to the player's own server. If that fails, the old connection stays."""
+        address = remote or await self._own_address()
+        passing = self._guest or (remote is None and self._own is not None and not self._own.lasting)
+        server = server_name(remote)
+        passes = {} if passing else load_profile(profile_path()).servers
+        known = passes.get(server) or self._guest_passes.get(address, Pass())
+        key = self._own.key if remote is None and self._own else key or known.key
+        async with AsyncExitStack() as closer:
+            client = await self._greet(closer, address, known.token, key)
+            self.games = await client.games()
+            old, self._closer = self._closer, closer.pop_all()
+        self._client, self.remote, self.unfinished_race = client, remote, client.me.race
+        await old.aclose()
+        granted = Pass(client.me.token, key if remote else None)
+
+        def remembered(profile: Profile) -> Profile:
+            # If another window became a new player here meanwhile, its token is the one to keep.
+            first = profile.servers.get(server, known).token in (known.token, None)
+            servers = profile.servers | ({server: granted} if first else {})
+            return replace(profile, name=self.name, servers=servers, server=server if as_default else profile.server)
+
+        if passing:
+            self._guest_passes[address] = granted
+        else:
+            self._save(remembered)
+
+    async def open_to_friends(self, host: str) -> None:
+        """Restarts the player's own server where other machines can reach it."""
+        await self.close()
+        self._own = OwnServer(host, None)
+        try:
+            await self.open(None)
+        except SamedealError:
+            await self.open(None)
+            raise
+
+    async def rename(self, name: str) -> None:
+        self.name = clean_name(name)
+        await self.open(self.remote)
+
+    def remap(self, keymap: Keymap) -> None:
+        self.keymap = keymap
+        if not self._guest:
+            self._save(lambda profile: replace(profile, keys=keymap))
+
+    async def close(self) -> None:
+        await self._closer.aclose()
+        if self._own:
+            await asyncio.to_thread(self._own.stop)
+
+    async def _own_address(self) -> Address:
+        own = self._own = self._own or OwnServer()
+        try:
+            address = await asyncio.to_thread(own.wait)
+        except SamedealError:
+            own.stop()
+            self._own = None
+            raise
+        if not own.lasting and not self._guest:
+            self.notes.append("Your saved races are in use or out of reach, so this window plays as a guest.")
+        return address
+
+    async def _greet(self, closer: AsyncExitStack, address: Address, token: str | None, key: str | None) -> Client:
+        try:
+            return await closer.enter_async_context(connect(address, self.name, token=token, key=key))
+        except Refused as error:
+            if error.code != ErrorCode.BAD_TOKEN or token is None:
+                raise
+        self.notes.append("This server no longer knows you (it may have been reset), so you are a new player here.")
+        return await self._greet(closer, address, None, key)
+
+    def _save(self, change: Callable[[Profile], Profile]) -> None:
+        try:
+            update_profile(profile_path(), change)
+        except BadInput as error:
+            self.notes.append(str(error))

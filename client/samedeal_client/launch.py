@@ -1,0 +1,93 @@
+"""Runs a plan. The player's own server is started first, and the slow imports happen while it comes up."""
+
+import io
+import sys
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from samedeal_client.destination import Destination, destination
+from samedeal_client.folders import profile_path
+from samedeal_client.own_server import OwnServer
+from samedeal_client.plan import Plan
+from samedeal_client.profile import LOCAL, load_profile
+from samedeal_protocol.errors import BadInput, SamedealError
+from samedeal_protocol.text import clean_name
+
+if TYPE_CHECKING:
+    from samedeal_client.connection import Connection
+
+
+def launch(plan: Plan) -> None:
+    on_terminal = all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout))
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # A name may not fit the output's encoding.
+    name = None if plan.name is None else clean_name(plan.name)
+    profile = load_profile(profile_path())
+    demo = plan.command == "play" and not on_terminal
+    place = None if _replays_a_file(plan) else destination(plan, profile)
+    own = None
+    if place and place.remote is None:
+        hosting = plan.command == "host"
+        own = OwnServer(plan.bind, plan.port, key=plan.key) if hosting else OwnServer(lasting=not demo)
+    try:
+        import asyncio
+
+        from samedeal_client.connection import Connection
+
+        connection = Connection(profile, own, name=name, guest=plan.guest or demo)
+        asyncio.run(_run(plan, connection, place, on_terminal))
+    finally:
+        if own:
+            own.stop()
+
+
+def _replays_a_file(plan: Plan) -> bool:
+    if plan.command != "replay":
+        return False
+    from samedeal_client.replays import names_a_file
+
+    return names_a_file(plan.race or "")
+
+
+async def _run(plan: Plan, connection: "Connection", place: Destination | None, on_terminal: bool) -> None:
+    from samedeal_client.replays import FileReplays
+
+    if on_terminal:
+        from samedeal_client.tui.app import run_on_terminal
+    try:
+        saved = None if place else await FileReplays(plan.race or "").run(plan.seat)
+        if place:
+            await _arrive(plan, connection, place)
+            plan = replace(plan, race=place.race, game=connection.game(plan.game).game)
+        await (run_on_terminal(connection, plan, saved) if on_terminal else _run_without_terminal(connection, plan))
+    finally:
+        await connection.close()
+
+
+async def _arrive(plan: Plan, connection: "Connection", place: Destination) -> None:
+    from samedeal_client.link import Unreachable
+
+    try:
+        await connection.open(place.remote, key=plan.key, as_default=place.chosen)
+    except SamedealError as error:
+        if place.chosen or place.remote is None:
+            raise
+        if plan.command == "menu":
+            # The menu is where the server is changed, so it has to open without one.
+            await connection.open(None)
+            connection.notes.append(f"{error} (you are on your own server for now)")
+        elif isinstance(error, Unreachable):
+            advice = "give the whole invitation, ADDRESS/CODE" if place.race else f"--server {LOCAL} uses your own"
+            raise Unreachable(f"{error} ({advice})") from None
+        else:
+            raise
+
+
+async def _run_without_terminal(connection: "Connection", plan: Plan) -> None:
+    from samedeal_client.plain import COMMANDS
+
+    for note in connection.notes:
+        print(f"samedeal: {note}", file=sys.stderr)
+    if plan.command not in COMMANDS:
+        raise BadInput(f"this needs a terminal; the commands that work without one are {', '.join(COMMANDS)}")
+    await COMMANDS[plan.command](connection, plan)

@@ -1,0 +1,90 @@
+"""What the commands print when there is no terminal to draw on."""
+
+import asyncio
+
+from samedeal_client import wording
+from samedeal_client.client import Client
+from samedeal_client.connection import Connection
+from samedeal_client.plan import Plan
+from samedeal_protocol.formats import clock_text
+from samedeal_protocol.messages import Result
+from samedeal_protocol.requests import BotLevel
+from samedeal_protocol.text import printable
+
+_DEMO_SECONDS = 15
+_DEMO_LEVELS: tuple[BotLevel, ...] = (2, 3)
+_REPORT_SECONDS = 2
+
+
+async def show_bot_race(connection: Connection, plan: Plan, seconds: int = _DEMO_SECONDS) -> None:
+    client = connection.client
+    race = await client.create(
+        plan.game,
+        options=dict(plan.options),
+        seats=len(_DEMO_LEVELS),
+        seconds=seconds,
+        countdown=0,
+        seed=plan.seed,
+        pysol_number=plan.pysol,
+        difficulty=plan.difficulty,
+        sit_out=True,
+    )
+    print(f"There is no terminal here, so two bots race at {connection.title(race.game)} for {seconds} seconds.")
+    print("Run `samedeal play` in a terminal to race them yourself.\n", flush=True)
+    for level in _DEMO_LEVELS:
+        await client.add_bot(level)
+    finish = asyncio.ensure_future(client.result())
+    while not (await asyncio.wait([finish], timeout=_REPORT_SECONDS))[0]:
+        print(_progress_line(client), flush=True)
+    print("", *_standings_lines(finish.result()), sep="\n")
+
+
+async def show_leaderboard(connection: Connection, plan: Plan) -> None:
+    page = await connection.client.leaderboard(plan.board, plan.game, date=plan.date)
+    print(", ".join(filter(None, [wording.BOARD_TITLES[plan.board], connection.title(page.game), page.date])))
+    for row in page.rows:
+        mark = wording.row_mark(page.board, row)
+        print(f"{row.place:>4}  {mark:>18}  {wording.id_mark(row.player)}  {printable(row.name)}")
+    if not page.rows:
+        print("Nobody is on this board yet.")
+
+
+async def show_races(connection: Connection, plan: Plan) -> None:
+    races = await connection.client.races()
+    for verb, listings in (("join", races.open), ("watch", races.running)):
+        for race in listings:
+            players = ", ".join(map(str, wording.names(race.players).values()))
+            kind = f"{connection.title(race.game)}, {wording.format_text(race.target, race.seconds)}"
+            print(f"{verb:<5}  {printable(race.code or race.race)}  {kind}: {players}")
+    if not races.open and not races.running:
+        print("No public race is open or running.")
+
+
+async def show_day(connection: Connection, plan: Plan) -> None:
+    day = await connection.client.day(plan.game, date=plan.date)
+    print(f"{connection.title(day.game)} daily, {printable(day.date)}. {wording.attempt_text(day)}")
+    print(f"Streak: {wording.counted(day.streak, 'day')}. Next deal in {wording.wait_text(day.next_in_ms)}.")
+    print(wording.printable_lines(day.share or "Run this in a terminal to play."))
+
+
+def _progress_line(client: Client) -> str:
+    names = wording.names(client.race.players if client.race else [])
+    scores = [
+        f"{name}: {wording.counted(row.score, 'card')}, {wording.counted(row.moves, 'move')}"
+        for player, name in names.items()
+        if (row := client.progress.get(player))
+    ]
+    return f"{clock_text(client.ms_left + 500)} left   " + "   ".join(scores)
+
+
+def _standings_lines(result: Result) -> list[str]:
+    names = wording.names(result.standings)
+    rows = [
+        f"{wording.ordinal(row.place):>4}  {names[row.player]}: {wording.counted(row.score, 'card')}"
+        f" at {wording.fine_time(row.ms)}, {wording.counted(row.moves, 'move')}"
+        for row in result.standings
+    ]
+    return ["Standings", *rows, *([f"Seed: {printable(result.seed)}"] if result.seed else [])]
+
+
+COMMANDS = {"play": show_bot_race, "leaderboard": show_leaderboard, "races": show_races, "daily": show_day}

@@ -1,0 +1,42 @@
+"""What the player asked for, on the command line or in the menu."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from samedeal_protocol.requests import BoardName, BotLevel, Difficulty, Spectators
+
+
+@dataclass(frozen=True)
+class Plan:
+    command: str = "menu"
+
+    server: str | None = None
+    name: str | None = None
+    key: str | None = None
+    guest: bool = False
+    ascii: bool = False
+
+    game: str = "josephine"
+    format: str | None = None
+    difficulty: Difficulty | None = None
+    options: Sequence[tuple[str, str]] = ()
+    seed: str | None = None
+    pysol: str | None = None
+
+    bot_level: BotLevel = 1
+    bots: int = 1
+    solo: bool = False
+
+    seats: int | None = None
+    night: bool = False
+    public: bool = False
+    spectators: Spectators = "live"
+    sit_out: bool = False
+    port: int | None = None
+    bind: str = "0.0.0.0"
+
+    race: str | None = None
+    seat: int | None = None
+    secret: str | None = None
+    date: str | None = None
+    board: BoardName = "daily"

@@ -1,0 +1,113 @@
+"""Where a replay comes from: a server, or a record file that the server's program reads for us."""
+
+import asyncio
+import itertools
+from collections.abc import AsyncIterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from samedeal_client.client import Client
+from samedeal_client.folders import cause
+from samedeal_client.link import Link, Unreachable
+from samedeal_client.own_server import SERVER_COMMAND
+from samedeal_protocol import limits
+from samedeal_protocol.codec import Encoding, decode_message
+from samedeal_protocol.errors import BadInput, ErrorCode, Refused
+from samedeal_protocol.messages import Analysing, Analysis, Error, Message, Replay
+from samedeal_protocol.records import Record, write_record
+from samedeal_protocol.text import printable
+
+
+@dataclass(frozen=True)
+class ServerReplays:
+    client: Client
+    race: str
+
+    async def run(self, seat: int | None) -> Replay:
+        return await self.client.replay(self.race, seat=seat)
+
+    async def analysis(self, replay: Replay) -> AsyncIterator[Analysing | Analysis]:
+        race = replay.record.race or self.race
+        events = self.client.events()
+        await self.client.analyse(race, replay.seat)
+        async for event in events:
+            match event:
+                case Analysing() | Analysis() if (event.race, event.seat) == (race, replay.seat):
+                    yield event
+                    if isinstance(event, Analysis):
+                        return
+                case Error(ref=None, n=None):
+                    raise Refused(event.code, event.message)
+                case Link():
+                    raise Unreachable("the connection broke during the analysis; ask for it again")
+
+
+@dataclass(frozen=True)
+class FileReplays:
+    file: str
+
+    async def run(self, seat: int | None) -> Replay:
+        flags = [] if seat is None else ["--seat", str(seat)]
+        match [message async for message in _messages("replay", *flags, "--", self.file)]:
+            case [Replay() as replay]:
+                return replay
+        raise BadInput(f"{self.file} gave no replay")
+
+    async def analysis(self, replay: Replay) -> AsyncIterator[Analysing | Analysis]:
+        async for message in _messages("analyse", "--seat", str(replay.seat), "--json", "--", self.file):
+            if isinstance(message, Analysing | Analysis):
+                yield message
+
+
+Replays = ServerReplays | FileReplays
+
+
+def names_a_file(text: str) -> bool:
+    """A missing record is reported as a missing file, not looked for on a server."""
+    try:
+        return text.lower().endswith(".json") or text.startswith((".", "/", "~")) or Path(text).is_file()
+    except OSError:
+        return False
+
+
+def save_record(record: Record, folder: Path) -> Path:
+    """Never replaces a file that holds something else."""
+    content = write_record(record)
+    stem = "".join(
+        letter for letter in f"{record.game}-{(record.race or 'race')[:8]}" if letter.isalnum() or letter == "-"
+    )
+    copies = itertools.count(2)
+    path = folder / f"{stem}.json"
+    try:
+        while path.exists() and path.read_bytes() != content:
+            path = folder / f"{stem}-{next(copies)}.json"
+        path.write_bytes(content)
+    except OSError as error:
+        raise BadInput(f"{path} cannot be written: {cause(error)}") from None
+    return path
+
+
+async def _messages(*arguments: str) -> AsyncIterator[Message]:
+    pipe = asyncio.subprocess.PIPE
+    process = await asyncio.create_subprocess_exec(
+        *SERVER_COMMAND,
+        *arguments,
+        stdin=asyncio.subprocess.DEVNULL,
+        stdout=pipe,
+        stderr=pipe,
+        limit=2 * limits.ANSWER_BYTES,
+    )
+    assert process.stdout
+    assert process.stderr
+    try:
+        async for line in process.stdout:
+            if line.startswith(b'{"type"') and (message := decode_message(line, Encoding.JSON)):
+                yield message
+        complaint = (await process.stderr.read()).decode(errors="replace").strip().rpartition("\n")[2]
+        if status := await process.wait():
+            said = printable(complaint).removeprefix("samedeal-server: ") or f"{arguments[0]} failed on {arguments[-1]}"
+            raise Refused(ErrorCode.ILLEGAL_MOVE, said) if status == 1 else BadInput(said)
+    finally:
+        if process.returncode is None:
+            process.kill()
+            await process.wait()

@@ -1,0 +1,169 @@
+"""The Textual application: keys, the mouse and a timer go in, and frames come out."""
+
+import asyncio
+import contextlib
+import locale
+import os
+import sys
+from collections.abc import Callable
+from typing import Final
+
+from textual import events
+from textual.app import App, ComposeResult
+from textual.binding import Binding
+
+from samedeal_client import invitations, session
+from samedeal_client.connection import Connection
+from samedeal_client.plan import Plan
+from samedeal_client.tui.draw import inks
+from samedeal_client.tui.draw.canvas import Canvas, Look, Target
+from samedeal_client.tui.openings import begin, first_page
+from samedeal_client.tui.pages.race import route
+from samedeal_client.tui.shell import Shell
+from samedeal_client.tui.surface import Surface
+from samedeal_protocol.errors import SamedealError
+from samedeal_protocol.messages import Replay
+
+_FRAME_SECONDS: Final = 0.1  # For clocks and replays. A key or a message draws at once.
+_GOODBYE_SECONDS: Final = 1
+_LEFT_BUTTON: Final = 1
+
+
+class SamedealApp(App[None]):
+    TITLE = "samedeal"
+    ENABLE_COMMAND_PALETTE = False
+    BINDINGS = [Binding("ctrl+c", "quit", priority=True)]
+
+    def __init__(
+        self,
+        connection: Connection,
+        plan: Plan,
+        look: Look,
+        saved: Replay | None = None,
+        now_ms: Callable[[], int] = session.now_ms,
+    ) -> None:
+        super().__init__(ansi_color=True)  # So that NO_COLOR leaves the terminal's own colours, not shades of grey.
+        self.shell: Shell = Shell(self, connection, now_ms, lambda event: route(self.shell, event))
+        self.surface = Surface()
+        self.failure: Exception | None = None
+        self._plan = plan
+        self._look = look
+        self._saved = saved
+        self._redraw_due = False
+        self._pressed_on: Target | None = None
+
+    def compose(self) -> ComposeResult:
+        yield self.surface
+
+    def on_mount(self) -> None:
+        self.shell.open(first_page(self.shell, self._plan, self._saved))
+        self.shell.listen()
+        if self._saved is None:
+            self.shell.start(self._begin())
+        self.set_interval(_FRAME_SECONDS, self.redraw)
+        self.redraw()
+
+    async def on_unmount(self) -> None:
+        await self.shell.stop()
+
+    def on_resize(self) -> None:
+        self.redraw()
+
+    def on_key(self, event: events.Key) -> None:
+        event.prevent_default()
+        typed = event.character if event.is_printable and "+" not in event.key[:-1] else None
+        self.shell.hush()
+        self.shell.top.press(typed if typed and typed != " " else event.key.removeprefix("shift+"))
+        self.redraw()
+
+    def on_paste(self, event: events.Paste) -> None:
+        self.shell.top.paste(event.text)
+        self.redraw()
+
+    def on_mouse_down(self, event: events.MouseDown) -> None:
+        self._pressed_on = self._target_under(event)
+
+    def on_mouse_up(self, event: events.MouseUp) -> None:
+        start, end, self._pressed_on = self._pressed_on, self._target_under(event), None
+        if start is None or end is None:
+            return
+        self.shell.hush()
+        if start == end:
+            self.shell.top.click(end, secondary=event.button != _LEFT_BUTTON or event.shift)
+        else:
+            self.shell.top.drag(start, end)
+        self.redraw()
+
+    def on_mouse_scroll_up(self) -> None:
+        self.shell.top.press("up")
+        self.redraw()
+
+    def on_mouse_scroll_down(self) -> None:
+        self.shell.top.press("down")
+        self.redraw()
+
+    def redraw(self) -> None:
+        """However many things change in one turn of the event loop, they cost one frame."""
+        if not self._redraw_due:
+            self._redraw_due = self.call_later(self._draw)
+
+    def finish(self, error: Exception | None = None) -> None:
+        self.failure = self.failure or error
+        self.exit()
+
+    def _handle_exception(self, error: Exception) -> None:
+        # Textual's own report lists local variables, and so could print a token.
+        self.finish(error)
+
+    def _draw(self) -> None:
+        self._redraw_due = False
+        if self.shell.pages:
+            canvas = Canvas(self.size.width, self.size.height, self._look, inks.FELT)
+            self.shell.draw(canvas)
+            self.surface.show(canvas)
+
+    def _target_under(self, event: events.MouseEvent) -> Target | None:
+        return self.surface.canvas.target_at(event.screen_x, event.screen_y) if self.surface.canvas else None
+
+    async def _begin(self) -> None:
+        """If what the command asked for cannot be done, the player hears it back at the prompt."""
+        try:
+            await begin(self.shell, self._plan)
+        except SamedealError as error:
+            self.finish(error)
+
+
+def terminal_look(ascii_only: bool) -> Look:
+    # Python writes UTF-8 even in the C locale, so the locale has to be asked as well.
+    encodings = [sys.stdout.encoding, *([] if os.name == "nt" else [locale.getencoding()])]
+    unicode = not ascii_only and all("utf" in encoding.lower() for encoding in encodings)
+    return Look(colour=not os.environ.get("NO_COLOR"), unicode=unicode)
+
+
+async def run_on_terminal(connection: Connection, plan: Plan, saved: Replay | None) -> None:
+    look = terminal_look(plan.ascii)
+    if look.colour:
+        os.environ.pop("NO_COLOR", None)  # An empty value means nothing, but Textual would obey it.
+    app = SamedealApp(connection, plan, look, saved)
+    await app.run_async()
+    for words in app.shell.parting_words.values():
+        print(words)
+    if app.failure:
+        raise app.failure
+    if connection.is_open:
+        await _take_leave(connection)
+
+
+async def _take_leave(connection: Connection) -> None:
+    """Frees the seat, unless it holds a run that is worth coming back to."""
+    client = connection.client
+    if (race := client.race) is None:
+        return
+    going = client.board is not None and not client.board.ended and race.state != "finished"
+    if going and race.kind == "daily":
+        print("Your daily attempt is not over. To go on with it: samedeal daily")
+    elif going and connection.remote:
+        print(f"Your run is not over. To go on with it: {invitations.join_line(connection, race.code or race.race)}")
+    else:
+        with contextlib.suppress(SamedealError, TimeoutError):
+            await asyncio.wait_for(client.leave(), _GOODBYE_SECONDS)

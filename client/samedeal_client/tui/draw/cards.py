@@ -1,0 +1,81 @@
+"""One card. With colour it is a white shape on the felt; without, an outline."""
+
+from typing import Final
+
+from samedeal_client.tui.draw import inks
+from samedeal_client.tui.draw.canvas import Box, Canvas, Ink
+from samedeal_protocol.notation import Card
+
+_PIPS: Final = {"C": "♣", "D": "♦", "H": "♥", "S": "♠"}
+_LIFTED_MARK: Final = "*"
+
+
+def card_text(card: Card, width: int = 3) -> str:
+    rank = "10" if card[:1] == "T" and width >= 3 else card[:1]
+    return rank + _PIPS.get(card[1:], "?")
+
+
+def card_ink(card: Card, paper: str | None = None) -> Ink:
+    return Ink(inks.SUITS.get(card[1:], inks.SUITS["S"]), paper, bold=True)
+
+
+def draw_card(canvas: Canvas, box: Box, card: Card, *, depth: int = 0, lifted: bool = False) -> None:
+    """`depth` cards lie on it, and `box` is the part that shows."""
+    label = card_text(card, box.width)
+    if canvas.look.colour:
+        striped = inks.COVERED_FACES[depth % 2 - 1] if depth and box.height == 1 else inks.FACE
+        edge = Ink(inks.EDGE, inks.LIFTED_FACE if lifted else striped)
+        canvas.fill(box, edge)
+        if depth and box.height > 1:
+            canvas.fill(box.row(box.height - 1), edge, "▁")
+        canvas.put(box.x + (box.width > 5), box.y, label.rjust(min(box.width, 3)), card_ink(card))
+    else:
+        draw_outline(canvas, box, inks.TEXT, open_below=depth > 0)
+        if not canvas.look.unicode:
+            canvas.put(box.x, box.y, f"[{' ' * (box.width - 2)}]", inks.TEXT)
+        canvas.put(box.x + max(min(box.width - 1, 4) - len(label), 0), box.y, label, card_ink(card))
+    # A suit's letter on its own would read as a key.
+    if not depth and box.height >= 3 and box.width >= 3 and canvas.look.unicode:
+        _draw_face(canvas, box, card)
+    if lifted:
+        canvas.put(box.right - 1, box.y, _LIFTED_MARK, card_ink(card))
+
+
+def draw_pair(canvas: Canvas, row: Box, under: Card, over: Card, depth: int) -> None:
+    """Two covered cards on one row, for a column that is longer than the window."""
+    canvas.fill(row, Ink(inks.EDGE, inks.COVERED_FACES[depth % 2 - 1]))
+    room = (row.width - 1) // 2
+    canvas.write(row, card_text(under, room), card_ink(under))
+    canvas.write(row, card_text(over, room), card_ink(over), "right")
+
+
+def draw_back(canvas: Canvas, box: Box, caption: str = "") -> None:
+    canvas.fill(box, inks.BACK, "░" if canvas.look.colour else " ")
+    if not canvas.look.colour and box.height > 1:
+        draw_outline(canvas, box, inks.TEXT)
+    canvas.write(box.row(box.height // 2), caption, inks.STRONG, "centre")
+
+
+def draw_slot(canvas: Canvas, box: Box, caption: str = "") -> None:
+    draw_outline(canvas, box, inks.FAINT)
+    canvas.write(box.row(box.height // 2), caption, inks.FAINT, "centre")
+
+
+def draw_outline(canvas: Canvas, box: Box, ink: Ink, *, open_below: bool = False) -> None:
+    rule = "─" * (box.width - 2)
+    canvas.put(box.x, box.y, f"╭{rule}╮", ink)
+    for y in range(box.y + 1, box.bottom):
+        if y == box.bottom - 1 and not open_below:
+            canvas.put(box.x, y, f"╰{rule}╯", ink)
+        else:
+            canvas.put(box.x, y, "│", ink)
+            canvas.put(box.right - 1, y, "│", ink)
+
+
+def _draw_face(canvas: Canvas, box: Box, card: Card) -> None:
+    label = card_text(card)
+    if box.height >= 5 or not canvas.look.colour:
+        canvas.write(box.row(box.height // 2), label[-1], card_ink(card), "centre")
+    if canvas.look.colour:
+        corner = label if box.height >= 4 else label[-1]
+        canvas.write(box.row(box.height - 1).inset(box.width > 3), corner, card_ink(card), "right")

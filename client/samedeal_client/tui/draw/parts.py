@@ -1,0 +1,155 @@
+"""What most screens are made of: bars, prose, tables and panels."""
+
+import textwrap
+from collections.abc import Iterable, Sequence
+from typing import Final, NamedTuple
+
+from samedeal_client.tui.draw import inks
+from samedeal_client.tui.draw.canvas import Align, Box, Canvas, Ink
+from samedeal_client.tui.draw.cards import draw_outline
+from samedeal_client.wording import Name
+
+_KEY_NAMES: Final = {
+    "escape": "esc",
+    "left": "←",
+    "right": "→",
+    "up": "↑",
+    "down": "↓",
+    "pagedown": "pgdn",
+    "pageup": "pgup",
+}
+_SHEET_WIDTH: Final = 100
+_SHEET_HEIGHT: Final = 36
+
+Paragraph = tuple[str, Ink]
+
+
+class Column(NamedTuple):
+    title: str
+    width: int = 0  # 0 shares what the others leave.
+    align: Align = "left"
+
+
+class Meter(NamedTuple):
+    share: float
+
+
+class Line(NamedTuple):
+    """A row of a table."""
+
+    cells: Sequence[str | Name | Meter]
+    ink: Ink = inks.TEXT
+
+
+def body(canvas: Canvas) -> Box:
+    """Between the title bar above, and the status line and key bar below."""
+    return Box(0, 1, canvas.box.width, canvas.box.height - 3)
+
+
+def sheet(canvas: Canvas, rows: int = _SHEET_HEIGHT) -> Box:
+    """Room for text, which is not helped by a very wide window."""
+    return body(canvas).below(1).inset(2).centred(_SHEET_WIDTH, rows)
+
+
+def status_row(canvas: Canvas) -> Box:
+    return canvas.box.row(canvas.box.height - 2).inset(1)
+
+
+def draw_title_bar(canvas: Canvas, title: str, state: Paragraph) -> None:
+    row = canvas.box.row(0)
+    canvas.fill(row, inks.BAR)
+    x = canvas.put(1, 0, "samedeal", inks.ACCENT) + 2
+    canvas.write(Box(x, 0, row.width - x - canvas.width_of(state[0]) - 2, 1), title, inks.TEXT)
+    canvas.write(row.inset(1), *state, "right")
+
+
+def draw_key_bar(canvas: Canvas, offers: Sequence[tuple[str, str]]) -> None:
+    row = canvas.box.row(canvas.box.height - 1)
+    canvas.fill(row, inks.BAR)
+    needed = sum(len(_KEY_NAMES.get(key, key)) + 1 + len(label) for key, label in offers)
+    gap = min(max((row.width - 1 - needed) // max(len(offers) - 1, 1), 1), 3)
+    x = 1
+    for key, label in offers:
+        x = draw_offer(canvas, Box(x, row.y, row.width - x, 1), key, label, inks.QUIET) + gap
+
+
+def draw_offer(canvas: Canvas, row: Box, key: str, label: str, ink: Ink = inks.TEXT, gap: int = 1) -> int:
+    """A key and what it does; a click presses it. Returns the column after it."""
+    x = canvas.write(row, _KEY_NAMES.get(key, key), inks.ACCENT) + gap
+    end = canvas.write(Box(x, row.y, row.right - x, 1), label, ink)
+    canvas.clickable(Box(row.x, row.y, end - row.x, 1), key)
+    return end
+
+
+def wrapped(paragraphs: Iterable[Paragraph], width: int) -> list[Paragraph]:
+    return [
+        (line, ink)
+        for text, ink in paragraphs
+        for line in textwrap.wrap(text, max(width, 1), break_on_hyphens=False) or [""]
+    ]
+
+
+def draw_prose(canvas: Canvas, box: Box, paragraphs: Iterable[Paragraph], align: Align = "left") -> Box:
+    """Returns the room that is left."""
+    lines = wrapped(paragraphs, box.width)[: max(box.height, 0)]
+    for index, (line, ink) in enumerate(lines):
+        canvas.write(box.row(index), line, ink, align)
+    return box.below(len(lines))
+
+
+def draw_name(canvas: Canvas, row: Box, name: Name, ink: Ink) -> int:
+    mark = f" {name.mark}" if name.mark else ""
+    x = canvas.write(row._replace(width=max(row.width - len(mark), 2)), name.given, ink)
+    return canvas.write(Box(x, row.y, row.right - x, 1), mark, inks.QUIET)
+
+
+def draw_meter(canvas: Canvas, row: Box, share: float, ink: Ink) -> None:
+    canvas.fill(row, inks.FAINT, "─")
+    filled = min(max(round(share * row.width), share > 0), row.width)
+    canvas.fill(row._replace(width=filled), ink, "━")
+
+
+def draw_panel(canvas: Canvas, width: int, height: int, title: str) -> Box:
+    """Lies over the middle of the page. Returns the room inside it."""
+    box = canvas.box.inset(0, 1).centred(width + 4, height + 2)
+    canvas.fill(box, inks.PANEL)
+    draw_outline(canvas, box, inks.QUIET)
+    canvas.write(box.inset(2), f" {title} ", inks.ACCENT)
+    return box.inset(2, 1)
+
+
+def draw_table(
+    canvas: Canvas, box: Box, columns: Sequence[Column], lines: Sequence[Line], cursor: int | None = None
+) -> Box:
+    """Scrolls to keep the cursor in view. Returns the room that is left."""
+    room = max(box.height - 1, 1)
+    first = min(max((cursor or 0) - room // 2, 0), max(len(lines) - room, 0))
+    shown = lines[first : first + room]
+    spare = box.width - 2 - sum(column.width + 2 for column in columns) + 2
+    share = spare // max(sum(not column.width for column in columns), 1)
+    widths = [column.width or share for column in columns]
+    _draw_line(canvas, box.row(0), columns, widths, Line([column.title for column in columns], inks.QUIET))
+    for index, line in enumerate(shown, first):
+        row = box.row(1 + index - first)
+        if index == cursor:
+            canvas.fill(row, inks.CURSOR)
+            canvas.put(row.x, row.y, "▸", inks.ACCENT)
+        _draw_line(canvas, row, columns, widths, line)
+        canvas.clickable(row, index)
+    if first + room < len(lines):
+        canvas.put(box.x, box.y + room, "↓", inks.QUIET)
+    return box.below(1 + len(shown))
+
+
+def _draw_line(canvas: Canvas, row: Box, columns: Sequence[Column], widths: Sequence[int], line: Line) -> None:
+    x = row.x + 2
+    for column, width, cell in zip(columns, widths, line.cells, strict=True):
+        place = Box(x, row.y, width, 1)
+        match cell:
+            case Name():
+                draw_name(canvas, place, cell, line.ink)
+            case Meter():
+                draw_meter(canvas, place, cell.share, line.ink)
+            case _:
+                canvas.write(place, cell, line.ink, column.align)
+        x += width + 2

@@ -1,0 +1,111 @@
+"""From keys and clicks to moves, and from legal moves to what is shown under each pile. It knows no rule."""
+
+from collections.abc import Mapping
+from typing import Final, NamedTuple
+
+from samedeal_client.state import Board
+from samedeal_client.tui.draw import inks
+from samedeal_client.tui.draw.board import Marks, Tag
+from samedeal_client.tui.draw.cards import card_text
+from samedeal_protocol.notation import DRAW, FOUNDATION, STOCK, UNDO, Move, ReadOnlyPiles, parse_move
+
+_REPEAT_MS: Final = 100  # Keyboards repeat faster than this, and thumbs tap slower.
+_REPEATS_WHEN_HELD: Final = 3
+_RELEASE_MS: Final = 300  # Once a key is known to be held, a hiccup in its repeats is not a new press.
+
+
+class Pick(NamedTuple):
+    """Cards picked up by hand. Without `cards`, as many as the destination takes."""
+
+    source: str
+    cards: int | None = None
+
+
+class RepeatGuard:
+    """Tells a held key from a tapped one, which terminals do not. A draw cannot be undone."""
+
+    def __init__(self) -> None:
+        self._last_ms: int | None = None
+        self._repeats = 0
+
+    def admits(self, now_ms: int) -> bool:
+        quiet_ms = _RELEASE_MS if self._repeats >= _REPEATS_WHEN_HELD else _REPEAT_MS
+        repeated = self._last_ms is not None and now_ms - self._last_ms < quiet_ms
+        self._last_ms = now_ms
+        self._repeats = self._repeats + 1 if repeated else 0
+        return not repeated
+
+    def release(self) -> None:
+        """Another key was pressed, which ends any repeating."""
+        self._last_ms = None
+
+
+def moves_from(board: Board, source: str) -> list[Move]:
+    return [move for move in map(parse_move, board.legal + board.carries) if move.source == source]
+
+
+def move_by_hand(board: Board, pick: Pick, target: str) -> Move | None:
+    fitting = [move for move in moves_from(board, pick.source) if move.target == target]
+    return max(fitting, key=lambda move: (move.cards == pick.cards, move.cards), default=None)
+
+
+def sizes(board: Board, source: str) -> list[int]:
+    """How many cards can leave a pile at once, from fewest to most."""
+    return sorted({move.cards for move in moves_from(board, source)}) or [1]
+
+
+def resized(board: Board, pick: Pick, step: int) -> Pick:
+    choices = sizes(board, pick.source)
+    index = choices.index(pick.cards) if pick.cards in choices else len(choices) - 1
+    return Pick(pick.source, choices[(index + step) % len(choices)])
+
+
+def key_marks(board: Board, keys: Mapping[str, str]) -> Marks:
+    """Under each pile, its key and where that would send the card."""
+    tags = {pile: Tag(key, inks.QUIET) for pile, key in keys.items()}
+    for move in map(parse_move, reversed(board.legal)):
+        key = keys.get(move.source, "")
+        if move.target == FOUNDATION:
+            tags[move.source] = Tag(f"{key}→up", inks.GOES_UP)
+        elif move.target:
+            # With a column empty everything can move, so only real builds are lit.
+            ink = inks.BUILDS if board.piles[move.target] else inks.TEXT
+            tags[move.source] = Tag(f"{key}→{keys.get(move.target, move.target)}{_times(move)}", ink)
+    return Marks(tags)
+
+
+def pick_marks(board: Board, keys: Mapping[str, str], pick: Pick) -> Marks:
+    """The cards in hand, and every place that takes them."""
+    tags = {pile: Tag(key, inks.FAINT) for pile, key in keys.items()}
+    tags[pick.source] = Tag(f"[{keys.get(pick.source, '')}]", inks.ACCENT)
+    for target in {move.target for move in moves_from(board, pick.source) if move.target}:
+        if target == FOUNDATION:
+            tags[target] = Tag("▲ enter", inks.GOES_UP)
+        elif move := move_by_hand(board, pick, target):
+            tags[target] = Tag(f"▲{keys.get(target, '')}{_times(move)}", inks.BUILDS)
+    return Marks(tags, {pick.source: pick.cards or sizes(board, pick.source)[-1]})
+
+
+def keys_for(board: Board, keys: Mapping[str, str], text: str) -> str:
+    """What to press to make this move."""
+    move = parse_move(text)
+    key = keys.get(STOCK if move.source == DRAW else move.source, "")
+    if move.target is None or moves_from(board, move.source)[:1] == [move]:
+        return key
+    return f"shift+{key}, then {keys.get(move.target, 'enter')}"
+
+
+def describe(piles: ReadOnlyPiles, text: str) -> str:
+    """A move in words, from the position before it."""
+    move = parse_move(text)
+    if move.target is None or len(piles.get(move.source, ())) < move.cards:
+        return {DRAW: "draw", UNDO: "undo"}.get(move.source, text)
+    cards = card_text(piles[move.source][-move.cards]) + (f" and {move.cards - 1} more" if move.cards > 1 else "")
+    if move.target == FOUNDATION:
+        return f"{cards} up"
+    under = piles.get(move.target)
+    return f"{cards} onto {card_text(under[-1])}" if under else f"{cards} to an empty column"
+
+
+def _times(move: Move) -> str:
+    return f"×{move.cards}" if 1 < move.cards < 10 else "×+" if move.cards > 1 else ""

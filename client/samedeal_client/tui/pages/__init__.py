@@ -1,0 +1,1 @@
+"""One page for each thing that a player can be doing."""

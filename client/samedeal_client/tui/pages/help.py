@@ -1,0 +1,64 @@
+"""The keys and the rules."""
+
+from samedeal_client.keymap import Keymap
+from samedeal_client.tui.draw import inks, parts
+from samedeal_client.tui.draw.canvas import Canvas
+from samedeal_client.tui.page import Action, Page
+from samedeal_client.tui.shell import Shell
+from samedeal_protocol.text import printable
+
+_RACING = "Everyone has the same deal. More cards up wins; between equal scores, whoever got there first."
+
+
+class HelpPage(Page):
+    is_dialog = True
+
+    def __init__(self, shell: Shell, game: str) -> None:
+        super().__init__(shell)
+        self._rules = [
+            printable(rule) for known in shell.connection.games if known.game == game for rule in known.rules
+        ]
+        self._game = game
+        self._scroll = 0
+
+    def actions(self) -> list[Action]:
+        def scroll(step: int) -> None:
+            self._scroll = max(self._scroll + step, 0)
+
+        return [
+            self.back("close"),
+            self.back()._replace(key="?", label=""),
+            Action("up", "", lambda: scroll(-1)),
+            Action("down", "", lambda: scroll(1)),
+        ]
+
+    def draw(self, canvas: Canvas) -> None:
+        width = min(canvas.box.width - 4, 96)
+        keys = _key_lines(self.shell.connection.keymap)
+        rules = parts.wrapped(
+            [("", inks.TEXT), *((rule, inks.TEXT) for rule in self._rules), (_RACING, inks.QUIET)], width
+        )
+        lines = [(key, text, inks.TEXT) for key, text in keys] + [("", text, ink) for text, ink in rules]
+        inside = parts.draw_panel(
+            canvas, width, len(lines), f"{self.shell.connection.title(self._game)}: keys and rules"
+        )
+        self._scroll = min(self._scroll, len(lines) - inside.height)
+        for index, (key, text, ink) in enumerate(lines[self._scroll :][: inside.height]):
+            left, right = inside.row(index).split(22 if key else 0)
+            canvas.write(left, key, inks.ACCENT)
+            canvas.write(right, text, ink)
+        if self._scroll + inside.height < len(lines):
+            canvas.write(inside.row(inside.height), " ↓ more ", inks.ACCENT, "right")
+
+
+def _key_lines(keymap: Keymap) -> list[tuple[str, str]]:
+    return [
+        (" ".join(keymap.columns), "play from a column, to the place shown under it"),
+        (f"{keymap.waste}   {' '.join(keymap.reserves)}", "play from the waste, or from a reserve"),
+        (keymap.draw, "draw a card"),
+        ("shift+key, tab key", "pick up by hand; then a column's key, or enter for up"),
+        ("↑ ↓", "pick up more cards, or fewer"),
+        (f"{keymap.collect}   {keymap.undo}   {keymap.hint}", "collect the safe cards; undo; a hint (in practice)"),
+        ("mouse", "click to play; drag or right-click to choose where"),
+        ("esc", "put the cards down, or stop your run"),
+    ]

@@ -1,0 +1,190 @@
+"""Before the start: who is here, what will be played, and how friends get in."""
+
+from typing import Final, Literal
+
+from samedeal_client import invitations, wording
+from samedeal_client.tui.draw import inks, parts
+from samedeal_client.tui.draw.canvas import Box, Canvas
+from samedeal_client.tui.draw.parts import Column, Line
+from samedeal_client.tui.page import Action, ListPage, after
+from samedeal_client.tui.pages.dialogs import Dialog
+from samedeal_client.tui.pages.stage import Stage
+from samedeal_protocol.formats import FORMATS, clock_text, format_name
+from samedeal_protocol.requests import Difficulty, Spectators
+from samedeal_protocol.text import printable
+
+_SPECTATORS: Final[dict[Spectators, str]] = {
+    "live": "live: see every card",
+    "guarded": "guarded: boards lag",
+    "none": "none",
+}
+_DIFFICULTIES: Final[tuple[Difficulty | Literal["any"], ...]] = ("any", "easy", "medium", "hard")
+_SETTINGS_WIDTH: Final = 36
+
+
+class LobbyPage(Stage, ListPage):
+    def actions(self) -> list[Action]:
+        seat = self.attendance.seat_of(self.me)
+        readying = (
+            [Action("r", "not ready" if seat.ready else "ready", lambda: self.client.ready(not seat.ready))]
+            if seat
+            else []
+        )
+        always = [
+            Action("y", "copy", lambda: self.shell.copy("invitation", self._join_line())),
+            self.help(),
+            self.back(),
+        ]
+        moving = self.cursor_actions(len(self.race.players))
+        if not self.is_host:
+            entering = [action._replace(key="enter") for action in readying]
+            return [*entering, *(action._replace(label="") for action in readying), *moving, *always]
+        return [
+            Action("enter", "start", self._start),
+            *readying,
+            Action("b", "add bot", self._ask_for_bot),
+            Action("x", "remove", self._ask_to_remove),
+            *(action._replace(label="") for action, _ in self._settings()),
+            *([Action("c", "", self._show_commentary)] if self._has_commentary else []),
+            *moving,
+            *always,
+        ]
+
+    def draw(self, canvas: Canvas) -> None:
+        area = parts.sheet(canvas, 28)
+        invitation = [
+            ("Friends join with", inks.QUIET),
+            (self._join_line(), inks.ACCENT),
+            (invitations.reach_advice(self.shell.connection), inks.QUIET),
+        ]
+        area = parts.draw_prose(canvas, area.inset(2), invitation).inset(-2).below(1)
+        players, settings = area.split(area.width - _SETTINGS_WIDTH - 2, gap=2)
+        self._draw_players(canvas, players)
+        self._draw_settings(canvas, settings)
+        canvas.write(parts.status_row(canvas).inset(3), self._what_next(), inks.STRONG)
+
+    @property
+    def _has_commentary(self) -> bool:
+        return self.attendance.secret is not None and self.attendance.seat_of(self.me) is None
+
+    def _join_line(self) -> str:
+        return invitations.join_line(self.shell.connection, self.race.code or self.race.race)
+
+    def _what_next(self) -> str:
+        seat = self.attendance.seat_of(self.me)
+        if self.is_host:
+            return "Press Enter to start when everyone is here."
+        if seat and not seat.ready:
+            return "Press Enter when you are ready."
+        return "Waiting for the host to start." if seat else "You are watching. The race has yet to start."
+
+    def _draw_players(self, canvas: Canvas, box: Box) -> None:
+        race = self.race
+        names = wording.names(race.players)
+        points = {row.player: row.points for row in race.points}
+        lines = [
+            Line(
+                [
+                    names[seat.player],
+                    "host" if seat.player == race.host and not seat.ready else "✓ ready" if seat.ready else "",
+                    *([str(points.get(seat.player, 0))] if points else []),
+                ],
+                inks.ACCENT if seat.player == self.me else inks.TEXT,
+            )
+            for seat in race.players
+        ]
+        heading = "Players" if race.night else f"Players, {len(race.players)} of {race.seats}"
+        columns = [Column(heading), Column("", 7), *([Column("Pts", 3, "right")] if points else [])]
+        parts.draw_table(canvas, box, columns, lines, self.cursor if self.is_host or len(lines) >= box.height else None)
+
+    def _draw_settings(self, canvas: Canvas, box: Box) -> None:
+        settings = self._settings()
+        if self._has_commentary:
+            settings.append((Action("c", "Commentary", self._show_commentary), "your secret link"))
+        canvas.fill(box.top(len(settings) + 2), inks.PANEL)
+        for index, (action, value) in enumerate(settings, 1):
+            row = box.row(index).inset(1)
+            canvas.write(row.split(2)[1], action.label, inks.QUIET)
+            canvas.write(row.split(13)[1], value, inks.TEXT)
+            if self.is_host:
+                canvas.write(row, action.key, inks.ACCENT)
+                canvas.clickable(row, action.key)
+
+    def _settings(self) -> list[tuple[Action, str]]:
+        race, client, connection = self.race, self.client, self.shell.connection
+        game = after(race.game, [game.game for game in connection.games])
+        length = format_name(race.target, race.seconds)
+        target, seconds = FORMATS[after(length, list(FORMATS))]
+        difficulty = after(race.difficulty or "any", _DIFFICULTIES)
+        spectators = after(race.spectators, list(_SPECTATORS))
+        watchers = next((text for mode, text in _SPECTATORS.items() if mode == race.spectators), race.spectators)
+        seated = self.attendance.seat_of(race.host or "") is not None
+        return [
+            (Action("g", "Game", lambda: client.configure(game=game, options={})), connection.title(race.game)),
+            *self._option_settings(),
+            (
+                Action("f", "Format", lambda: client.configure(target=target, seconds=seconds)),
+                f"{length or 'custom'}, {race.target} in {clock_text(race.seconds * 1000)}",
+            ),
+            (
+                Action("e", "Deal", lambda: client.configure(difficulty=difficulty)),
+                "chosen by the host" if race.deal == "chosen" else printable(race.difficulty or "any"),
+            ),
+            (Action("s", "Spectators", lambda: client.configure(spectators=spectators)), printable(watchers)),
+            (
+                Action("l", "Room", lambda: client.configure(locked=not race.locked)),
+                "locked" if race.locked else "listed for anyone" if race.public else "open by code",
+            ),
+            (Action("o", "Host", lambda: client.sit_out(seated)), "plays" if seated else "sits out"),
+        ]
+
+    def _option_settings(self) -> list[tuple[Action, str]]:
+        def setting(key: int, option: str, values: list[str]) -> tuple[Action, str]:
+            value = self.race.options.get(option, values[0])
+            changed = self.race.options | {option: after(value, values)}
+            action = Action(str(key), "Option", lambda: self.client.configure(options=changed))
+            return action, printable(f"{option.replace('_', ' ')}: {value}")
+
+        options = [
+            pair for game in self.shell.connection.games if game.game == self.race.game for pair in game.options.items()
+        ]
+        return [setting(key, *pair) for key, pair in enumerate(options, 1)]
+
+    def _start(self) -> object:
+        others = [seat for seat in self.race.players if seat.player != self.me]
+        waiting = [str(name) for name in wording.names(seat for seat in others if not seat.ready).values()]
+        if not waiting and (others or self.race.seats == 1):
+            return self.client.start()
+        text = f"Not ready yet: {', '.join(waiting)}." if waiting else "Nobody else is here yet."
+        choices = [Action("enter", "start anyway", self.client.start)]
+        self.shell.open(Dialog(self.shell, "Start now?", [(text, inks.TEXT)], choices, cancel="wait"))
+        return None
+
+    def _ask_for_bot(self) -> None:
+        levels = [
+            Action("1", "gentle", lambda: self.client.add_bot(1)),
+            Action("2", "steady", lambda: self.client.add_bot(2)),
+            Action("3", "sharp", lambda: self.client.add_bot(3)),
+        ]
+        self.shell.open(Dialog(self.shell, "Add a bot", [("A bot sees only what a player sees.", inks.TEXT)], levels))
+
+    def _ask_to_remove(self) -> None:
+        seats = self.race.players[self.cursor : self.cursor + 1]
+        if not seats or seats[0].player == self.me:
+            self.shell.say("Choose a player with ↑ and ↓ first.")
+            return
+        player = seats[0].player
+        text = [(f"{wording.names(self.race.players)[player]} leaves this race.", inks.TEXT)]
+        choices = [Action("enter", "remove", lambda: self.client.remove(player))]
+        self.shell.open(Dialog(self.shell, "Remove a player?", text, choices, cancel="keep"))
+
+    def _show_commentary(self) -> None:
+        address, secret = self.shell.connection.address_for_friends, printable(self.attendance.secret or "")
+        line = invitations.command_line("watch", address, self.race.code or self.race.race, f"--secret={secret}")
+        warning = "It shows every board live. On a public stream, that gives cards away to the racers."
+        copying = Action("y", "copy", lambda: self.shell.copy("commentary", line))
+        self.shell.open(
+            Dialog(
+                self.shell, "Commentary link", [(line, inks.ACCENT), ("", inks.TEXT), (warning, inks.BAD)], [copying]
+            )
+        )

@@ -1,0 +1,252 @@
+"""A finished race played back, with its analysis."""
+
+import asyncio
+from pathlib import Path
+from typing import Final
+
+from msgspec.structs import replace
+
+from samedeal_client import wording
+from samedeal_client.replays import Replays, ServerReplays, save_record
+from samedeal_client.tui import hand
+from samedeal_client.tui.draw import chart, inks, parts, standings
+from samedeal_client.tui.draw import replay as drawing
+from samedeal_client.tui.draw.board import draw_board
+from samedeal_client.tui.draw.canvas import Box, Canvas, Target
+from samedeal_client.tui.page import Action, Page
+from samedeal_client.tui.pages.challenge import challenge_dialog
+from samedeal_client.tui.pages.dialogs import Dialog
+from samedeal_client.tui.playback import Playback
+from samedeal_client.tui.shell import Shell
+from samedeal_protocol import limits
+from samedeal_protocol.messages import Analysis, Replay
+from samedeal_protocol.text import printable
+
+_SEEK_MS: Final = 10_000
+_LINE_MOVE_MS: Final = 700  # A winning line has no times of its own.
+
+
+class ReplayPage(Page):
+    _replay: Replay
+    _names: list[wording.Name]
+    _run: Playback
+
+    def __init__(self, shell: Shell, replays: Replays, replay: Replay) -> None:
+        super().__init__(shell)
+        self._replays = replays
+        self._line: Playback | None = None  # The winning line, while it is on the table.
+        self._analyses: dict[int, Analysis] = {}
+        self._analysing: asyncio.Task[None] | None = None
+        self._percent = 0
+        self._shows_chart = False
+        self._show(replay)
+        self._run.toggle(shell.now_ms())
+
+    @classmethod
+    async def open(
+        cls, shell: Shell, replays: Replays, seat: int | None, *, analyse: bool = False, player: str | None = None
+    ) -> None:
+        """`player` picks the run where the seat is not known."""
+        replay = await replays.run(seat)
+        seats = [index for index, run in enumerate(replay.record.players) if player and run.player == player]
+        if seats and replay.seat not in seats:
+            replay = await replays.run(seats[0])
+        shell.open(page := cls(shell, replays, replay))
+        if analyse:
+            page._analyse()
+
+    @property
+    def _playback(self) -> Playback:
+        return self._line or self._run
+
+    @property
+    def _analysis(self) -> Analysis | None:
+        return self._analyses.get(self._replay.seat)
+
+    def title(self) -> str:
+        what = "A winning line for" if self._line else "Replay of"
+        return f"{self.shell.connection.title(self._replay.record.game)} · {what} {self._names[self._replay.seat]}"
+
+    def tick(self) -> None:
+        self._playback.advance(self.shell.now_ms())
+
+    def closed(self) -> None:
+        if self._analysing:
+            self._analysing.cancel()
+
+    # Input
+
+    def actions(self) -> list[Action]:
+        playback, seats = self._playback, len(self._names)
+        actions = [
+            Action("space", "pause" if playback.is_playing else "play", lambda: playback.toggle(self.shell.now_ms())),
+            Action("left", "", lambda: playback.go_to_move(playback.moves - 1)),
+            Action("right", "step", lambda: playback.go_to_move(playback.moves + 1)),
+            Action("up", "speed", lambda: playback.change_speed(1)),
+            Action("down", "", lambda: playback.change_speed(-1)),
+            Action(",", "", lambda: playback.seek(playback.at_ms - _SEEK_MS)),
+            Action(".", "", lambda: playback.seek(playback.at_ms + _SEEK_MS)),
+            Action("home", "", lambda: playback.go_to_move(0)),
+            Action("end", "", lambda: playback.go_to_move(len(playback.steps))),
+            Action("s", "", self._save),
+            Action("q", "", self.shell.terminal.finish),
+        ]
+        if self._line:
+            return [*actions, Action("escape", "back to the run", self._leave_line)]
+        if isinstance(replays := self._replays, ServerReplays):
+            race, seat = self._replay.record.race or replays.race, self._replay.seat
+            actions.append(Action("b", "", lambda: self.shell.open(challenge_dialog(self.shell, race, seat))))
+        return [
+            *actions,
+            Action("tab", "player" * (seats > 1), lambda: self._turn_to((self._replay.seat + 1) % seats)),
+            Action("c", "cards" if self._shows_chart else "chart", self._toggle_chart),
+            Action("z", "analyse", self._analyse),
+            Action("w", "", self._enter_line),
+            Action("?", "more", self._show_keys),
+            self.back(),
+        ]
+
+    def press(self, key: str) -> None:
+        if len(key) == 1 and key in "0123456789":
+            self._playback.seek(self._playback.length_ms * int(key) // 10)
+        else:
+            super().press(key)
+
+    def click(self, target: Target, *, secondary: bool) -> None:
+        if not isinstance(target, int):
+            super().click(target, secondary=secondary)
+        elif target < 0:
+            self._playback.seek(self._playback.length_ms * (-1 - target) // drawing.TIME_LINE_STOPS)
+        else:
+            self.shell.perform(self, lambda: self._turn_to(target))
+
+    def drag(self, start: Target, end: Target) -> None:
+        self.click(end, secondary=False)
+
+    def _show(self, replay: Replay) -> None:
+        self._replay, self._names, self._line = replay, drawing.seat_names(replay), None
+        self._run = Playback(
+            replay.piles, replay.steps, max((curve[-1] for curve in replay.curves if curve), default=0)
+        )
+
+    async def _turn_to(self, seat: int) -> None:
+        replay, before = await self._replays.run(seat), self._run
+        self._show(replay)
+        self._run.seek(before.at_ms)
+        self._run.speed = before.speed
+        if before.is_playing:
+            self._run.toggle(self.shell.now_ms())
+
+    def _toggle_chart(self) -> None:
+        self._shows_chart = not self._shows_chart
+
+    def _save(self) -> None:
+        path = save_record(self._replay.record, Path())
+        self.shell.say(f"The record is saved as {path}")
+        self.shell.parting_words["record"] = f"To see the saved race again: samedeal replay {path}"
+
+    def _show_keys(self) -> None:
+        keys = [
+            "← →        a move back or on",
+            ", .        ten seconds back or on",
+            "0 to 9     that many tenths in; or click the time line",
+            "home end   the deal, or the last move",
+            "↑ ↓        faster, slower",
+            "w          the winning line, after an analysis",
+        ]
+        labels = {"s": "save the record", "b": "beat this run"}
+        choices = [action._replace(label=labels[action.key]) for action in self.actions() if action.key in labels]
+        self.shell.open(Dialog(self.shell, "Replay keys", [(line, inks.TEXT) for line in keys], choices))
+
+    # Analysis
+
+    def _analyse(self) -> None:
+        if self._analysis:
+            self._show_findings(self._analysis)
+        elif self._analysing is None:
+            self._percent = 0
+            self._analysing = self.shell.start(self._follow_analysis())
+
+    async def _follow_analysis(self) -> None:
+        try:
+            async for message in self._replays.analysis(self._replay):
+                if isinstance(message, Analysis):
+                    self._analyses[message.seat] = message
+                else:
+                    self._percent = message.percent
+                self.shell.terminal.redraw()
+        finally:
+            self._analysing = None
+        if self._analysis and self.shell.top is self:
+            self._show_findings(self._analysis)
+
+    def _show_findings(self, analysis: Analysis) -> None:
+        self._run.pause()
+        choices = []
+        if (turning_point := analysis.winnable_after) is not None:
+            self._run.go_to_move(turning_point)
+        if analysis.line:
+            choices.append(Action("w", "winning line", self._enter_line))
+        if parting := analysis.parting:
+            choices.append(Action("p", "where you parted", lambda: self._run.go_to_move(parting.moves)))
+        text = [(printable(line), inks.TEXT) for line in analysis.summary]
+        self.shell.open(Dialog(self.shell, "Analysis", text, choices, cancel="see the position"))
+
+    def _enter_line(self) -> None:
+        analysis = self._analysis
+        if analysis is None or not analysis.line or analysis.winnable_after is None:
+            self.shell.say("No winning line is known." if analysis else "Press z for an analysis first.")
+            return
+        self._run.go_to_move(analysis.winnable_after)
+        timed = [replace(step, ms=number * _LINE_MOVE_MS) for number, step in enumerate(analysis.line, 1)]
+        self._line, self._shows_chart = Playback(self._run.piles, timed), False
+
+    def _leave_line(self) -> None:
+        self._line = None
+
+    # Drawing
+
+    def draw(self, canvas: Canvas) -> None:
+        cards, panel = standings.split_for_panel(canvas)
+        playback, replay = self._playback, self._replay
+        if self._shows_chart:
+            area = cards.inset(2, 1)
+            chart.draw_legend(canvas, area.row(0), replay.curves, replay.seat, self._names)
+            chart.draw_chart(canvas, area.below(2), replay.curves, replay.seat, self._run.length_ms, self._run.at_ms)
+        else:
+            draw_board(
+                canvas,
+                cards,
+                playback.piles,
+                drawing.next_move_marks(None if playback.is_playing else playback.next_move),
+            )
+        self._draw_panel(canvas, panel._replace(height=panel.height + 1))
+        row = parts.status_row(canvas)._replace(width=cards.width - 1)
+        if self._analysing:
+            label, bar = row.split(15)
+            canvas.write(label, f"Analysing {self._percent}%", inks.ACCENT)
+            parts.draw_meter(canvas, bar, self._percent / 100, inks.GOOD)
+        else:
+            drawing.draw_time_line(canvas, row, playback, None if self._line else self._mistake_ms())
+
+    def _draw_panel(self, canvas: Canvas, panel: Box) -> None:
+        playback, run, replay = self._playback, self._run, self._replay
+        move = playback.next_move
+        canvas.write(panel, f"Move {playback.moves} of {len(playback.steps)}", inks.STRONG)
+        coming = [
+            ("" if move is None or playback.is_playing else f"Next: {hand.describe(playback.piles, move)}", inks.QUIET)
+        ]
+        parts.draw_prose(canvas, panel.below(1).top(2), coming)
+        field = drawing.runners_at(replay, self._names, run.at_ms, run.steps[run.moves - 1].score if run.moves else 0)
+        chart_rows = min(panel.height // 3, 14)
+        room = panel.below(4).top(panel.height - chart_rows - 5)
+        standings.draw_runners(canvas, room, field, replay.record.target or limits.CARDS, str(replay.seat))
+        chart.draw_chart(
+            canvas, panel.below(panel.height - chart_rows), replay.curves, replay.seat, run.length_ms, run.at_ms
+        )
+
+    def _mistake_ms(self) -> int | None:
+        analysis = self._analysis
+        if analysis is None or analysis.mistake is None or analysis.winnable_after is None:
+            return None
+        return next((step.ms for step in self._run.steps[analysis.winnable_after :]), None)

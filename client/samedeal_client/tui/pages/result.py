@@ -1,0 +1,188 @@
+"""The standings, and what to do next."""
+
+import hashlib
+
+from samedeal_client import wording
+from samedeal_client.replays import ServerReplays
+from samedeal_client.tui.draw import chart, inks, parts
+from samedeal_client.tui.draw.canvas import Box, Canvas, Target
+from samedeal_client.tui.draw.parts import Column, Line, Meter
+from samedeal_client.tui.page import Action, ListPage
+from samedeal_client.tui.pages.challenge import challenge_dialog
+from samedeal_client.tui.pages.replay import ReplayPage
+from samedeal_client.tui.pages.stage import Attendance, Stage
+from samedeal_client.tui.shell import Shell
+from samedeal_protocol.messages import RaceInfo, Standing
+from samedeal_protocol.text import printable
+
+_SETTLING_MS = 1_500  # A race can end under a player's fingers, and those keys were meant for the cards.
+_CHARTED_PLAYERS = 8  # The chart needs the race's replay, which grows with the field.
+
+
+class ResultPage(Stage, ListPage):
+    def __init__(self, shell: Shell, attendance: Attendance, race: RaceInfo) -> None:
+        super().__init__(shell, attendance, race)
+        assert attendance.outcome
+        self._result = attendance.outcome[1]
+        self._standings = self._result.standings
+        self._own = next((row for row in self._standings if row.player == self.me), None)
+        self.cursor = self._standings.index(self._own) if self._own else 0
+        self._opened_ms = shell.now_ms()
+        self._news: list[str] = []
+        self._share: str | None = None
+        self._curves: list[list[int]] = []
+
+    @property
+    def _is_public(self) -> bool:
+        """Nothing is built on a daily's deal until its day has closed."""
+        return self.race.kind != "daily" or self._result.seed is not None
+
+    def shown(self) -> None:
+        if self._own and self.race.kind == "daily":
+            self.shell.start(self._load_day())
+        elif self._own and self.race.kind == "matched":
+            self.shell.start(self._load_rating())
+        if self._is_public and len(self._standings) <= _CHARTED_PLAYERS and any(row.score for row in self._standings):
+            self.shell.start(self._load_curves())
+
+    def actions(self) -> list[Action]:
+        actions = self.cursor_actions(len(self._standings))
+        if self.race.night and self.attendance.race and self.attendance.race.race != self.race.race:
+            actions.append(Action("enter", "next round", self._read))
+        elif self.race.kind == "daily":
+            actions.append(Action("enter", "done", self.attendance.leave))
+        elif self._own or self.is_host:
+            actions.append(Action("enter", "rematch", self.client.rematch))
+        if share := self._share:
+            actions.append(Action("y", "copy result", lambda: self.shell.copy("daily", share)))
+        if self._is_public and self._standings:
+            row, replays = self._standings[self.cursor], ServerReplays(self.client, self.race.race)
+            actions += [
+                Action("v", "replay", lambda: ReplayPage.open(self.shell, replays, row.seat)),
+                Action("z", "analyse", lambda: ReplayPage.open(self.shell, replays, row.seat, analyse=True)),
+                Action("b", "beat my run" if row is self._own else "challenge", lambda: self._challenge(row)),
+            ]
+        return [*actions, self.back("menu"), Action("q", "quit", self.shell.terminal.finish)]
+
+    def press(self, key: str) -> None:
+        if self.shell.connection.keymap.uses(key) and self.shell.now_ms() - self._opened_ms < _SETTLING_MS:
+            return
+        super().press(key)
+
+    def click(self, target: Target, *, secondary: bool) -> None:
+        if isinstance(target, int):
+            self.cursor = target
+        elif isinstance(target, str):
+            self.press(target)
+
+    def draw(self, canvas: Canvas) -> None:
+        area = parts.sheet(canvas, 32)
+        canvas.write(area, self._headline(), inks.ACCENT, "centre")
+        news = [(line, inks.TEXT) for line in [*self._news, *self._rematch_news()]]
+        area = parts.draw_prose(canvas, area.below(1), news, "centre").below(1)
+        area = self._draw_standings(canvas, area).below(1).inset(2)
+        if self._share:
+            lines = [(line, inks.QUIET) for line in self._share.splitlines()]
+            area = parts.draw_prose(canvas, area, lines, "centre").below(1)
+        if self._curves and area.height >= 6:
+            self._draw_chart(canvas, area.top(16))
+        canvas.write(parts.status_row(canvas), self._deal_text(), inks.QUIET, "centre")
+
+    def _headline(self) -> str:
+        own, winners = self._own, [row for row in self._standings if row.place == 1]
+        if own and len(self._standings) == 1:
+            return f"♠ {'You won it' if own.ended == 'target' else 'Your run'}: {wording.counted(own.score, 'card')} ♠"
+        if len(winners) != 1 and (own is None or own in winners):
+            return "A tie for first place."
+        if own in winners:
+            return "♠ ♥  You win!  ♦ ♣"
+        verdict = f"{wording.names(self._standings)[winners[0].player]} wins. " if len(winners) == 1 else ""
+        return verdict + (f"You are {wording.ordinal(own.place)} of {len(self._standings)}." if own else "")
+
+    def _rematch_news(self) -> list[str]:
+        names = wording.names(self.race.players)
+        keen = [str(names[seat.player]) for seat in self.race.players if seat.rematch and not (seat.bot or seat.ghost)]
+        return [f"Ready for a rematch: {', '.join(keen)}"] if keen else []
+
+    def _draw_standings(self, canvas: Canvas, box: Box) -> Box:
+        latest = self.attendance.race or self.race
+        points = {row.player: row for row in latest.points} if self.race.night else {}
+        names = wording.names(self._standings)
+        best = max((row.score for row in self._standings), default=0) or 1
+
+        def last_cell(row: Standing) -> str:
+            if total := points.get(row.player):
+                return f"{total.points} ({wording.ordinal(total.place)})"
+            return wording.ending(row.ended)
+
+        columns = [
+            Column("", 4, "right"),
+            Column("Player"),
+            Column("Cards", 5, "right"),
+            Column("", box.width // 8),
+            Column("Time", 7, "right"),
+            Column("Moves", 5, "right"),
+            Column("Points" if points else "", 11),
+        ]
+        lines = [
+            Line(
+                [
+                    wording.ordinal(row.place),
+                    names[row.player],
+                    str(row.score),
+                    Meter(row.score / best),
+                    wording.fine_time(row.ms) if row.score else "",
+                    str(row.moves),
+                    last_cell(row),
+                ],
+                inks.ACCENT if row is self._own else inks.TEXT,
+            )
+            for row in self._standings
+        ]
+        return parts.draw_table(canvas, box, columns, lines, self.cursor)
+
+    def _draw_chart(self, canvas: Canvas, box: Box) -> None:
+        names = wording.names(self._standings)
+        by_seat = [names[row.player] for row in sorted(self._standings, key=lambda row: row.seat)]
+        seat = self._standings[self.cursor].seat
+        chart.draw_legend(canvas, box.row(0), self._curves, seat, by_seat)
+        chart.draw_chart(canvas, box.below(1), self._curves, seat, max(row.ms for row in self._standings))
+
+    def _deal_text(self) -> str:
+        seed, commitment = self._result.seed, self.race.commitment
+        if self._result.pysol_number:
+            return f"PySolFC game {printable(self._result.pysol_number)}"
+        if seed is None or commitment is None:
+            return ""
+        try:
+            kept = hashlib.sha256(bytes.fromhex(seed)).hexdigest() == commitment
+        except ValueError:
+            kept = False
+        return (
+            "✓ The seed is the one promised at the start." if kept else "The seed is NOT the one promised at the start."
+        )
+
+    def _read(self) -> None:
+        self.attendance.outcome = None
+
+    def _challenge(self, row: Standing) -> None:
+        self.shell.open(challenge_dialog(self.shell, self.race.race, row.seat))
+
+    async def _load_curves(self) -> None:
+        self._curves = (await self.client.replay(self.race.race)).curves
+
+    async def _load_rating(self) -> None:
+        profile = await self.client.profile()
+        rating = next((career.rating for career in profile.careers if career.game == self.race.game), None)
+        change = next((past.rating_change for past in profile.history if past.race == self.race.race), None)
+        if rating is not None:
+            self._news = [f"Your rating is {rating}" + ("." if change is None else f" ({change:+}).")]
+
+    async def _load_day(self) -> None:
+        day = await self.client.day(self.race.game, date=self.race.date)
+        if day.race != self.race.race:
+            self._news = ["A past daily is not ranked."]
+            return
+        self._news = [f"{wording.attempt_text(day)} Streak: {wording.counted(day.streak, 'day')}."]
+        if day.share:
+            self._share = self.shell.parting_words["daily"] = wording.printable_lines(day.share)

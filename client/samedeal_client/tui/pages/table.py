@@ -1,0 +1,207 @@
+"""Playing: one key makes one move."""
+
+from samedeal_client import wording
+from samedeal_client.keymap import unshifted
+from samedeal_client.session import Event
+from samedeal_client.state import Board
+from samedeal_client.tui import hand
+from samedeal_client.tui.draw import inks, parts
+from samedeal_client.tui.draw.board import Marks, draw_board
+from samedeal_client.tui.draw.canvas import Canvas, Spot, Target
+from samedeal_client.tui.hand import Pick
+from samedeal_client.tui.page import Action
+from samedeal_client.tui.pages.dialogs import Dialog
+from samedeal_client.tui.pages.stage import Attendance, Stage
+from samedeal_client.tui.shell import Shell
+from samedeal_protocol.errors import ErrorCode
+from samedeal_protocol.messages import DeadEnd, Error, Hint, RaceInfo
+from samedeal_protocol.notation import COLLECT, DRAW, FOUNDATION, STOCK, UNDO, Move, parse_move, pile_kind
+
+_MOVES_WITH_ADVICE = 4
+_HOW_TO_PLAY = "Press the key under a card. It goes where the arrow says."
+
+
+class TablePage(Stage):
+    def __init__(self, shell: Shell, attendance: Attendance, race: RaceInfo) -> None:
+        super().__init__(shell, attendance, race)
+        self._pick: Pick | None = None
+        self._picks_next = False  # After Tab, a pile's key picks its cards up.
+        self._draws = hand.RepeatGuard()
+        self._hint: Hint | None = None
+        self._at_dead_end = False
+
+    @property
+    def _board(self) -> Board | None:
+        """The board, while moves can be made on it."""
+        board = self.client.board
+        return board if board and not board.ended and self.race.state == "running" else None
+
+    def _keys(self, board: Board) -> dict[str, str]:
+        return self.shell.connection.keymap.for_piles(board.piles)
+
+    # Input
+
+    def actions(self) -> list[Action]:
+        board, keymap = self._board, self.shell.connection.keymap
+        if board is None:
+            over = self.client.board is not None and self.client.board.ended is not None
+            can_watch = over and len(self.race.players) > 1 and self.race.spectators != "none"
+            watching = [Action("enter", "watch the others", self._watch)] if can_watch else []
+            return [*watching, *self.ending_the_round(), self.help(), self.back() if over else self._stopping()]
+        if pick := self._pick:
+            several = len(hand.sizes(board, pick.source)) > 1
+            return [
+                Action("enter", "to a foundation", lambda: self._put_down(board, pick, FOUNDATION)),
+                Action("up", "more cards" * several, lambda: self._hold(hand.resized(board, pick, 1))),
+                Action("down", "fewer" * several, lambda: self._hold(hand.resized(board, pick, -1))),
+                Action("escape", "put down", lambda: self._hold(None)),
+                self.help(),
+            ]
+        return [
+            *([Action(keymap.draw, "draw", self._draw_card)] if STOCK in board.piles else []),
+            Action(keymap.collect, "collect", lambda: self._play(COLLECT)),
+            Action(keymap.undo, "undo", lambda: self._play(UNDO)),
+            *([Action(keymap.hint, "hint", self._ask_for_hint)] if self.race.hints else []),
+            Action("shift+key", "by hand", self._pick_next),
+            Action("tab", "", self._pick_next),
+            self.help(),
+            self._stopping(),
+        ]
+
+    def press(self, key: str) -> None:
+        picks, self._picks_next = self._picks_next, False
+        if key != self.shell.connection.keymap.draw:
+            self._draws.release()
+        if board := self._board:
+            piles = {pile_key: pile for pile, pile_key in self._keys(board).items() if pile != STOCK}
+            if key in piles:
+                return self._touch(board, Pick(piles[key]), by_hand=picks)
+            if unshifted(key) in piles and not self.shell.connection.keymap.uses(key):
+                return self._touch(board, Pick(piles[unshifted(key)]), by_hand=True)
+            if self._pick and self.shell.connection.keymap.uses(key):
+                self._pick = None
+            if picks and key == "escape":
+                return None
+        return super().press(key)
+
+    def click(self, target: Target, *, secondary: bool) -> None:
+        if not isinstance(target, Spot):
+            super().click(target, secondary=secondary)
+        elif board := self._board:
+            if target.pile == STOCK:
+                self._play(DRAW)
+            elif _place(target) != FOUNDATION or self._pick:
+                by_hand, self._picks_next = secondary or target.cards > 1 or self._picks_next, False
+                self._touch(board, Pick(_place(target), target.cards), by_hand=by_hand)
+
+    def drag(self, start: Target, end: Target) -> None:
+        if not (isinstance(start, Spot) and isinstance(end, Spot) and (board := self._board)):
+            return
+        if start.pile in (end.pile, STOCK):
+            self.click(start, secondary=False)
+        elif _place(start) != FOUNDATION:
+            self._put_down(board, Pick(*start), _place(end))
+
+    def _touch(self, board: Board, touched: Pick, *, by_hand: bool) -> None:
+        pick = self._pick
+        if pick and pick.source == touched.source:
+            goes_up = hand.move_by_hand(board, pick, FOUNDATION) and not by_hand
+            self._put_down(board, pick, FOUNDATION) if goes_up else self._hold(None)
+        elif pick and pile_kind(touched.source) in ("column", "foundation"):
+            self._put_down(board, pick, touched.source)
+        elif by_hand and board.piles.get(touched.source):
+            self._hold(touched)
+        else:
+            self._play(touched.source)
+
+    def _put_down(self, board: Board, pick: Pick, target: str) -> None:
+        # A move that is not listed is sent all the same: the server says what is wrong with it.
+        self._play(str(hand.move_by_hand(board, pick, target) or Move(pick.source, target, pick.cards or 1)))
+
+    def _hold(self, pick: Pick | None) -> None:
+        self._pick = pick
+
+    def _pick_next(self) -> None:
+        self._picks_next = True
+
+    def _draw_card(self) -> None:
+        if self._draws.admits(self.shell.now_ms()):
+            self._play(DRAW)
+
+    def _play(self, move: str) -> None:
+        self._pick = None
+        self.client.move(move)
+
+    async def _ask_for_hint(self) -> None:
+        self._hint = await self.client.hint()
+
+    async def _watch(self) -> None:
+        await self.client.watch(self.race.race)
+        self.attendance.watches = True
+
+    def _stopping(self) -> Action:
+        def ask() -> None:
+            if self._board:
+                text, stop = "Your score stands, and you cannot play on.", Action("enter", "stop", self.client.stop)
+            else:
+                text, stop = "The race goes on without you.", Action("enter", "leave", self.attendance.leave)
+            choices = [stop, *self.ending_the_round()]
+            self.shell.open(Dialog(self.shell, "Stop your run?", [(text, inks.TEXT)], choices, cancel="play on"))
+
+        return Action("escape", "stop", ask)
+
+    def hear(self, event: Event) -> None:
+        match event:
+            case DeadEnd():
+                self._at_dead_end = True
+            case Error(code=ErrorCode.ILLEGAL_MOVE):
+                self.shell.say(event.message)
+
+    # Drawing
+
+    def draw(self, canvas: Canvas) -> None:
+        cards = self.draw_panel(canvas, self.me)
+        board = self.client.board
+        if board is None or self.race.state == "countdown":
+            self.draw_countdown(canvas, cards, [("", inks.TEXT), (_HOW_TO_PLAY, inks.ACCENT)])
+            return
+        draw_board(canvas, cards, board.piles, self._marks(board))
+        canvas.write(parts.status_row(canvas)._replace(width=cards.width - 1), *self._status(board))
+
+    def _marks(self, board: Board) -> Marks:
+        if board.ended:
+            return Marks()
+        if self._pick:
+            return hand.pick_marks(board, self._keys(board), self._pick)
+        marks = hand.key_marks(board, self._keys(board))
+        if self._hint and self._hint.n == board.n and self._hint.move:
+            move = parse_move(self._hint.move)
+            return marks._replace(lifted={move.source: move.cards})
+        return marks
+
+    def _status(self, board: Board) -> parts.Paragraph:
+        if board.ended:
+            return (
+                f"Your run is over ({wording.ending(board.ended)}), with {wording.counted(board.score, 'card')}.",
+                inks.ACCENT,
+            )
+        if self._pick:
+            return "Press the key of a place marked ▲.", inks.ACCENT
+        if self._picks_next:
+            return "Press the key of the pile to pick up.", inks.ACCENT
+        if self._hint and self._hint.n == board.n:
+            if (move := self._hint.move) is None:
+                return "No move looks useful from here.", inks.ACCENT
+            return (
+                f"Hint: {hand.describe(board.piles, move)}. Press {hand.keys_for(board, self._keys(board), move)}",
+                inks.ACCENT,
+            )
+        if self._at_dead_end:
+            return "No more cards can go up or turn over. Esc ends your run.", inks.BAD
+        if not board.legal:
+            return "No move is left. Undo, or Esc to end your run.", inks.BAD
+        return (_HOW_TO_PLAY if board.n < _MOVES_WITH_ADVICE else ""), inks.QUIET
+
+
+def _place(spot: Spot) -> str:
+    return FOUNDATION if pile_kind(spot.pile) == "foundation" else spot.pile

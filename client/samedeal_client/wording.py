@@ -1,0 +1,117 @@
+"""Players, races and numbers in words, the same on every screen and in plain output."""
+
+from collections import Counter
+from collections.abc import Iterable
+from typing import Final, NamedTuple, Protocol
+
+from samedeal_protocol.formats import clock_text, format_name
+from samedeal_protocol.messages import Day, Row
+from samedeal_protocol.text import printable
+
+_ENDINGS: Final = {
+    "target": "finished",
+    "stuck": "stuck",
+    "stopped": "stopped",
+    "time": "time up",
+    "idle": "idle",
+    "moves": "move limit",
+    "host": "round ended",
+}
+BOARD_TITLES: Final = {"daily": "Daily", "ratings": "Ratings", "fastest": "Fastest wins", "streaks": "Streaks"}
+
+
+class Person(Protocol):
+    @property
+    def player(self) -> str: ...
+    @property
+    def name(self) -> str: ...
+
+
+class Name(NamedTuple):
+    """Where room is short, `given` is cut and `mark` is kept."""
+
+    given: str
+    mark: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.given} {self.mark}".rstrip()
+
+
+def names(people: Iterable[Person]) -> dict[str, Name]:
+    """By player id. Bots and ghosts are marked, and namesakes get the start of their id."""
+    everyone = {person.player: person for person in people}
+    uses = Counter(printable(person.name).casefold() for person in everyone.values())
+    found = {}
+    for player, person in everyone.items():
+        given = printable(person.name)
+        marks = [id_mark(player) if uses[given.casefold()] > 1 else "", kind_mark(person)]
+        found[player] = Name(given, " ".join(filter(None, marks)))
+    return found
+
+
+def id_mark(player: str) -> str:
+    return f"#{printable(player[:4])}"
+
+
+def kind_mark(person: object) -> str:
+    return "(ghost)" if getattr(person, "ghost", False) else "(bot)" if getattr(person, "bot", False) else ""
+
+
+def ending(reason: str) -> str:
+    return _ENDINGS.get(reason, printable(reason))
+
+
+def ordinal(number: int) -> str:
+    suffix = "th" if number % 100 in (11, 12, 13) else {1: "st", 2: "nd", 3: "rd"}.get(number % 10, "th")
+    return f"{number}{suffix}"
+
+
+def counted(number: int, thing: str) -> str:
+    return f"{number} {thing}{'' if number == 1 else 's'}"
+
+
+def sentence(text: str) -> str:
+    """A server's message, which starts in lower case and has no full stop, as a sentence."""
+    text = printable(text)
+    return text[:1].upper() + text[1:] + ("." if text[-1:].isalnum() else "")
+
+
+def format_text(target: int, seconds: int) -> str:
+    return format_name(target, seconds) or f"{target} in {clock_text(seconds * 1000)}"
+
+
+def goal_text(target: int, seconds: int) -> str:
+    return f"first to {counted(target, 'card')}, or most in {clock_text(seconds * 1000)}"
+
+
+def fine_time(ms: int) -> str:
+    return f"{clock_text(ms)}.{ms % 1000 // 100}"
+
+
+def wait_text(ms: int) -> str:
+    hours, minutes = divmod(max(ms, 0) // 60_000, 60)
+    return f"{hours} h {minutes:02} min" if hours else f"{minutes} min"
+
+
+def row_mark(board: str, row: Row) -> str:
+    """What earned a row its place on a leaderboard."""
+    match board:
+        case "daily":
+            return f"{counted(row.score, 'card')}  {fine_time(row.ms):>7}"
+        case "fastest":
+            return fine_time(row.ms)
+        case "streaks":
+            return counted(row.score, "day")
+    return str(row.score)
+
+
+def attempt_text(day: Day) -> str:
+    if day.attempt == "running":
+        return "Your attempt is still going, and so is its clock."
+    if day.you:
+        return f"You are {ordinal(day.you.place)}, with {counted(day.you.score, 'card')} in {fine_time(day.you.ms)}."
+    return "You have played this deal." if day.attempt else "You have not played this deal."
+
+
+def printable_lines(text: str) -> str:
+    return "\n".join(map(printable, text.splitlines()))

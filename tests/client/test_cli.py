@@ -1,0 +1,141 @@
+"""The command line without a terminal, and the player's own server."""
+
+import json
+import socket
+import subprocess
+import sys
+
+import pytest
+
+from samedeal_client import plain
+from samedeal_client.address import Address
+from samedeal_client.cli import main
+from samedeal_client.connection import Connection
+from samedeal_client.destination import destination
+from samedeal_client.network import best_address
+from samedeal_client.own_server import OwnServer
+from samedeal_client.plan import Plan
+from samedeal_client.profile import Profile
+
+
+@pytest.fixture(autouse=True)
+def profile(tmp_path, monkeypatch):
+    monkeypatch.setenv("SAMEDEAL_PROFILE", str(tmp_path / "profile.json"))
+    monkeypatch.setenv("SAMEDEAL_DATA", str(tmp_path / "data"))
+    monkeypatch.setenv("SAMEDEAL_POOL", "0")
+    monkeypatch.delenv("SAMEDEAL_SERVER", raising=False)
+    monkeypatch.chdir(tmp_path)
+    return tmp_path / "profile.json"
+
+
+def failure(capsys, *arguments):
+    try:
+        status = main(list(arguments))
+    except SystemExit as stop:
+        status = stop.code
+    [line] = capsys.readouterr().err.splitlines()
+    return status, line
+
+
+def test_help_imports_nothing_heavy():
+    script = "import sys; from samedeal_client import cli; cli._parser().format_help(); print(*sys.modules)"
+    modules = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout.split()
+    assert not {"asyncio", "textual", "msgspec", "websockets"} & set(modules)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["dance"], "invalid choice"),
+        (["play", "--bot", "4"], "from 1 to 3"),
+        (["play", "--option", "kings"], "NAME=VALUE"),
+        (["play", "--name", "\u200b"], "visible character"),
+        (["daily", "--date", "01/02/2026"], "YYYY-MM-DD"),
+        (["join", "example.org:8765"], "holds no race code"),
+        (["--server", "ftp://example.org", "races"], "not a server address"),
+        (["replay", "missing.json"], "no such file"),
+    ],
+)
+def test_bad_input_gets_one_line_and_status_2(capsys, arguments, cause):
+    status, line = failure(capsys, *arguments)
+    assert status == 2
+    assert cause in line
+
+
+def test_a_false_record_is_a_no(capsys, tmp_path):
+    record = {"format": 1, "game": "josephine", "pysol_number": "98", "players": [{"name": "A", "moves": ["t1-f"]}]}
+    (tmp_path / "false.json").write_text(json.dumps(record))
+    status, line = failure(capsys, "replay", "false.json")
+    assert status == 1
+    assert "move 1" in line
+
+
+def test_a_server_that_is_down_is_named_and_not_remembered(capsys, profile):
+    with socket.socket() as silent:
+        silent.bind(("127.0.0.1", 0))
+        address = f"127.0.0.1:{silent.getsockname()[1]}"
+        status, line = failure(capsys, "join", f"{address}/ABCDEF")
+    assert status == 2
+    assert f"cannot reach {address}" in line
+    assert not profile.exists()
+
+
+def test_a_port_in_use_is_named(capsys):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        port = str(taken.getsockname()[1])
+        status, line = failure(capsys, "host", "--bind", "127.0.0.1", "--port", port)
+    assert status == 2
+    assert port in line
+    assert "in use" in line
+
+
+def test_a_server_that_was_reset_makes_a_new_player_who_then_lasts(capsys, profile):
+    profile.write_text('{"servers": {"local": {"token": "forgotten"}}}')
+    assert main(["leaderboard", "--game", "Castle", "--name", "North"]) == 0
+    printed, saved = capsys.readouterr(), profile.read_text()
+    assert "Castle of Indolence" in printed.out
+    assert "new player" in printed.err
+    assert "forgotten" not in saved
+    assert main(["races"]) == 0
+    assert (capsys.readouterr().err, profile.read_text()) == ("", saved)
+
+
+async def test_a_second_window_is_a_guest_and_bots_race_without_a_terminal(capsys, profile):
+    first = OwnServer()
+    try:
+        first.wait()
+        second = Connection(Profile(), OwnServer(), name="South", guest=False)
+        try:
+            await second.open(None)
+            await plain.show_bot_race(second, Plan("play"), seconds=1)
+        finally:
+            await second.close()
+    finally:
+        first.stop()
+    assert "guest" in second.notes[0]
+    assert not profile.exists()
+    assert capsys.readouterr().out.partition("Standings")[2].count("(bot)") == 2
+
+
+@pytest.mark.parametrize(
+    ("plan", "remembered", "expected"),
+    [
+        (Plan("play"), "club:1", None),
+        (Plan("host"), "club:1", None),
+        (Plan("host", server="club:2"), "club:1", Address("club", 2)),
+        (Plan("daily"), "club:1", Address("club", 1)),
+        (Plan("daily", server="Local"), "club:1", None),
+        (Plan("join", race="friend/ABC"), "club:1", Address("friend")),
+        (Plan("join", race="ABC"), "club:1", Address("club", 1)),
+        (Plan("join", race="ABC"), "local", Address("127.0.0.1")),
+        (Plan("replay", race="local/ABC"), "club:1", None),
+    ],
+)
+def test_which_server_a_command_uses(plan, remembered, expected):
+    assert destination(plan, Profile(server=remembered)).remote == expected
+
+
+def test_friends_are_given_the_address_on_the_real_network():
+    interfaces = [("lo", "127.0.0.1"), ("docker0", "172.17.0.1"), ("eth0", "169.254.3.3"), ("wlan0", "192.168.1.20")]
+    assert best_address(interfaces) == "192.168.1.20"
+    assert best_address(interfaces[:1]) is None

@@ -1,0 +1,153 @@
+"""Whole races, from the lobby to the result, with a second player on the client library."""
+
+import re
+
+from samedeal_client import connect
+from tests.client.tui.windows import JOSEPHINE, Window, window
+
+
+async def stop_run(player: Window) -> None:
+    await player.sees("esc stop")
+    await player.press("escape")
+    await player.sees("Stop your run?")
+    await player.press("enter")
+
+
+def code_on_screen(player: Window) -> str:
+    return re.search(r"samedeal join \S+/(\w+)", player.text)[1]
+
+
+async def test_one_key_in_the_menu_starts_a_race_with_a_bot_and_another_a_rematch(server):
+    async with window(server) as player:
+        await player.sees("Race a bot", "North")
+        await player.press("p", "p")
+        await player.sees("(bot)", "5:00", "First to 104")
+        first = player.client.race.race
+        await player.sees("collect")
+        await stop_run(player)
+        await player.sees("enter rematch", "✓ The seed")
+        await player.press("enter")
+        await player.sees("(bot)", "First to 104")
+        assert player.client.race.race != first
+
+
+async def test_a_friend_joins_by_the_line_on_screen_and_the_run_becomes_a_challenge(server):
+    async with window(server, "host", **JOSEPHINE) as host, connect(server, "North") as friend:
+        await host.sees(f"samedeal join {server}/")
+        await friend.join(code_on_screen(host).lower())
+        await friend.ready()
+        await host.sees("✓ ready", f"North #{friend.me.player[:4]}", f"North #{host.client.me.player[:4]}")
+        await host.press("enter")
+        await host.sees("k→up")
+        await host.press("k", "k")
+        await stop_run(host)
+        await host.sees("Your run is over", "watch the others")
+        await host.press("enter")
+        friend.move("t10")
+        await host.until(lambda: friend.me.player in host.client.boards)
+        await host.sees("1st", "2nd", "large")
+        await friend.stop()
+        await host.sees("You win!")
+        await host.press("b")
+        await host.sees("samedeal ghost")
+        race = re.search(r"samedeal ghost \S+/(\S+) --seat 0", host.app.shell.parting_words["challenge"])[1]
+    async with window(server, "ghost", race=race, seat=0, guest=True, name="South") as rival:
+        await rival.sees("North (ghost)", "South")
+
+
+async def test_a_second_window_takes_the_run_up_and_the_first_lets_go(server):
+    async with window(server, "play", solo=True, **JOSEPHINE) as first:
+        await first.sees("k→up")
+        await first.press("k")
+        await first.board(1)
+        async with window(server, "leaderboard") as looker:
+            await looker.sees("Fastest wins")
+            await looker.press("escape")
+            await looker.sees("Resume your run")
+            await first.press("k")
+            await first.board(2)
+            await looker.press("p")
+            assert (await looker.board(2)).score == 2
+            await first.sees("Another window took your seat", "Quick match")
+            assert first.client.race is None
+
+
+async def test_a_night_adds_up_points_and_the_host_changes_the_game(server):
+    async with window(server, "host", night=True, sit_out=True) as host, connect(server, "South") as friend:
+        await host.sees("round 1", "Commentary")
+        await host.press("c")
+        await host.sees("--secret=", "public stream")
+        await host.press("escape")
+        await friend.join(code_on_screen(host))
+        await friend.ready()
+        await host.sees("✓ ready")
+        await host.press("enter")
+        await host.until(lambda: friend.board)
+        await host.sees("end round")
+        await host.press("x", "enter")
+        await host.sees("Points", "next round")
+        await host.press("enter")
+        await host.sees("round 2", "Pts")
+        await host.press("g")
+        await host.sees("Castle of Indolence", "foundation: by-suit")
+
+
+async def test_a_spectator_picks_a_race_from_the_list_and_sees_it_to_the_end(server):
+    async with connect(server, "Player 1") as racer:
+        await racer.create("josephine", seats=2, countdown=0, public=True)
+        await racer.add_bot(1)
+        await racer.ready()
+        await racer.until(lambda: racer.board)
+        async with window(server, "races") as watcher:
+            await watcher.sees("watch", "Player 1")
+            await watcher.press("enter")
+            await watcher.sees("1 watching", "Player 1", "(bot)", "64")
+            await watcher.press("enter")
+            await watcher.sees("side by side")
+            await racer.stop()
+            await watcher.sees("v replay")
+
+
+async def test_quick_match_is_rated_and_shows_on_the_player_page(server):
+    async with window(server) as player, connect(server, "South") as rival:
+        await player.press("m")
+        await player.sees("Looking for an opponent")
+        await rival.match("josephine")
+        await player.sees("rated", "South")
+        await rival.until(lambda: rival.board)
+        await rival.stop()
+        await player.sees("collect")
+        await stop_run(player)
+        await player.sees("Your rating is")
+        await player.press("escape")
+        await player.sees("Quick match")
+        await player.press("r")
+        await player.sees("matched")
+        await player.press("tab")
+        await player.sees("Rivals", "South")
+
+
+async def test_the_daily_is_played_once_and_reaches_a_leaderboard_that_is_being_looked_at(server):
+    async with window(server, "leaderboard", guest=True) as looker, window(server, "daily", name="[red]x") as player:
+        await player.sees("one attempt", "Next deal in")
+        await player.press("enter")
+        await player.sees("collect")
+        await stop_run(player)
+        await player.sees("Streak:", "copy result")
+        assert "daily" in player.app.shell.parting_words
+        await player.press("enter")
+        await player.sees("You are 1st", "Next deal in")
+        assert "enter start" not in player.text
+        await looker.sees("[red]x", "today")
+        await looker.press("left")
+        await looker.sees("Nobody is on this board yet")
+
+
+async def test_a_wrong_code_in_the_menu_is_explained_in_place(server):
+    async with window(server) as player:
+        await player.press("j")
+        await player.type("ZZZZZZ")
+        await player.until(lambda: "race" in player.lines[player.place_of("ZZZZZZ")[1] + 2])
+        await player.press("escape", "n")
+        await player.type("West")
+        await player.until(lambda: player.client.me.name == "West")

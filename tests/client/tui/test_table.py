@@ -1,0 +1,132 @@
+"""Playing cards with the keys and the mouse."""
+
+import json
+
+import pytest
+
+from samedeal_client.tui.draw.canvas import Look
+from tests.client.tui.windows import CASTLE, JOSEPHINE, window
+
+
+async def test_each_card_shows_its_key_and_goes_where_that_says(server):
+    async with window(server, "play", solo=True, **JOSEPHINE) as player:
+        await player.sees("a→g", "k→up", "l→d", ";→up", "space", "connected")
+        await player.press("a", "k", "k", ";", "l", " ")
+        board = await player.board(6)
+        assert (board.score, board.piles["t5"][-1], board.piles["t3"][-1], len(board.piles["w"])) == (3, "9S", "6C", 1)
+
+
+async def test_castle_keeps_the_fingers_on_the_home_keys(server):
+    async with window(server, "play", solo=True, **CASTLE) as player:
+        await player.sees("f→up", "q→s", "k→d", ";→l", "+12")
+        await player.press("q", "f")
+        board = await player.board(2)
+        assert (board.score, board.piles["t2"][-1]) == (1, "4H")
+
+
+@pytest.mark.parametrize("picking", [["A"], ["tab", "a"]])
+async def test_a_card_is_placed_by_hand_and_taken_back(server, picking):
+    async with window(server, "play", solo=True, **JOSEPHINE) as player:
+        await player.sees("a→g")
+        await player.press(*picking)
+        await player.sees("[a]", "▲g", "▲h")
+        await player.press("h")
+        assert (await player.board(1)).piles["t6"][-1] == "9S"
+        await player.press("u")
+        assert (await player.board(2)).piles["t1"][-1] == "9S"
+
+
+async def test_shift_works_on_punctuation_and_collect_sends_the_rest(server):
+    async with window(server, "play", solo=True, **JOSEPHINE) as player:
+        await player.sees(";→up")
+        await player.press(":", "enter")
+        assert (await player.board(1)).score == 1
+        await player.press("c")
+        assert (await player.board(2)).score >= 3
+
+
+async def test_a_refused_move_is_explained_and_the_next_one_counts(server):
+    async with window(server, "play", solo=True, **JOSEPHINE) as player:
+        await player.sees("a→g")
+        await player.press("s", "k")
+        assert (await player.board(1)).score == 1
+        await player.sees("3♠")
+        assert "3♠" in player.lines[-2]
+
+
+async def test_the_mouse_clicks_drags_and_picks(server):
+    async with window(server, "play", solo=True, **JOSEPHINE) as player:
+        await player.sees("a→g")
+        await player.click("k→up", rows_above=1)
+        assert (await player.board(1)).score == 1
+        x, y = player.place_of("a→g")
+        sixth_column = (x + 5 * 6, y - 1)
+        await player.drag((x, y - 1), sixth_column)
+        assert (await player.board(2)).piles["t6"][-1] == "9S"
+        await player.click("undo")
+        await player.board(3)
+        await player.sees("a→g")
+        await player.click("a→g", rows_above=1, button=3)
+        await player.sees("▲h")
+        await player.click("▲h")
+        assert (await player.board(4)).piles["t6"][-1] == "9S"
+        await player.click("space")
+        assert len((await player.board(5)).piles["w"]) == 1
+
+
+async def test_a_held_space_does_not_run_the_stock_away(server):
+    clock = [0]
+    async with window(server, "play", solo=True, now_ms=lambda: clock[0], **JOSEPHINE) as player:
+        await player.sees("a→g")
+        first_repeat, repeats, hiccup = [500], [33] * 10, [200]
+        for wait_ms in [0, *first_repeat, *repeats, *hiccup, *repeats]:
+            clock[0] += wait_ms
+            await player.press(" ")
+        await player.board(2)
+        for wait_ms in [400, 130, 130, 130]:
+            clock[0] += wait_ms
+            await player.press(" ")
+        assert len((await player.board(6)).piles["w"]) == 6
+
+
+async def test_keys_are_remapped_in_the_menu_and_remembered(server, home):
+    async with window(server) as player:
+        await player.press("k", "enter")
+        await player.type("aoeuidhtns")
+        await player.sees("is used twice")
+        await player.type("1234567890")
+        await player.until(lambda: "Keys for" not in player.text)
+    assert json.loads((home / "profile.json").read_text())["keys"] == {"columns": "1234567890"}
+    async with window(server, "play", solo=True, **JOSEPHINE) as player:
+        await player.sees("1→5", "8→up")
+        await player.press("k", "8", "!", "6")
+        board = await player.board(2)
+        assert (board.score, board.piles["t6"][-1]) == (1, "9S")
+
+
+async def test_practice_has_hints_and_help_has_the_rules(server):
+    async with window(server, "play", solo=True, **JOSEPHINE) as player:
+        await player.sees("t hint")
+        await player.press("t")
+        await player.sees("Hint: ")
+        await player.press("?")
+        await player.sees("a s d f g h j k l ;", "Columns build down by suit")
+        assert "more ─" not in player.text
+
+
+async def test_without_colour_or_unicode_the_characters_tell_everything(server, monkeypatch):
+    monkeypatch.setenv("NO_COLOR", "1")
+    async with window(server, "play", solo=True, name="Zoë 山", look=Look(False, False), **JOSEPHINE) as player:
+        await player.sees("a>g", "k>up", "Zoe ?")
+        await player.press("A")
+        await player.sees("9s*", "^g", "^h")
+        assert player.text.isascii()
+        styles = [segment.style for y in range(24) for segment in player.app.surface.render_line(y)]
+        assert not any(style.color or style.bgcolor for style in styles)
+
+
+async def test_a_window_that_is_too_small_says_so_and_recovers(server):
+    async with window(server, "play", solo=True, size=(40, 10), **JOSEPHINE) as player:
+        await player.sees("at least")
+        await player.pilot.resize_terminal(160, 50)
+        await player.sees("a→g")

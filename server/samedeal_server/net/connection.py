@@ -19,6 +19,7 @@ from samedeal_protocol.messages import Error
 from samedeal_server.lobby.session import Parcel, Session
 from samedeal_server.net import addresses, routes
 from samedeal_server.net.frames import framed
+from samedeal_server.net.replies import plain
 
 if TYPE_CHECKING:
     from samedeal_server.net.gateway import Gateway
@@ -75,7 +76,7 @@ class Connection(asyncio.BufferedProtocol):
             self._handshake_bytes += nbytes
             if self._handshake_bytes > limits.HANDSHAKE_BYTES:
                 text = f"a request holds at most {limits.HANDSHAKE_BYTES} bytes"
-                self._respond(routes.plain(HTTPStatus.REQUEST_HEADER_FIELDS_TOO_LARGE, text).response())
+                self._respond(plain(HTTPStatus.REQUEST_HEADER_FIELDS_TOO_LARGE, text).response())
                 return
         self._heard = True
         protocol.receive_data(bytes(self._gateway.read_buffer[:nbytes]))
@@ -161,7 +162,7 @@ class Connection(asyncio.BufferedProtocol):
         if path != "/ws":
             gateway.hub.services.spawn(self._answer_http(request, address))
         elif not addresses.origin_is_allowed(request.headers, gateway.origins):
-            self._respond(routes.plain(HTTPStatus.FORBIDDEN, "pages from that origin may not connect here").response())
+            self._respond(plain(HTTPStatus.FORBIDDEN, "pages from that origin may not connect here").response())
         else:
             self._upgrade(request, address)
 
@@ -170,7 +171,7 @@ class Connection(asyncio.BufferedProtocol):
             name.strip() for value in request.headers.get_all("Sec-WebSocket-Protocol") for name in value.split(",")
         ]
         if not set(offered) & set(_SUBPROTOCOLS):
-            self._respond(routes.plain(HTTPStatus.UPGRADE_REQUIRED, _PLEASE_UPDATE).response())
+            self._respond(plain(HTTPStatus.UPGRADE_REQUIRED, _PLEASE_UPDATE).response())
             return
         self._respond(self._protocol.accept(request))
         request.headers.clear()  # The parser keeps the request for as long as the connection lasts.
@@ -185,7 +186,7 @@ class Connection(asyncio.BufferedProtocol):
 
     def _refuse(self, refusal: Refused) -> None:
         self._gateway.hub.services.metrics.refusals.labels(refusal.code).inc()
-        self._respond(routes.plain(HTTPStatus.TOO_MANY_REQUESTS, refusal.message).response())
+        self._respond(plain(HTTPStatus.TOO_MANY_REQUESTS, refusal.message).response())
 
     def _respond(self, response: Response) -> None:
         if not self._protocol.eof_sent and not self._transport.is_closing():

@@ -1,20 +1,22 @@
-"""The HTTP side: health, metrics and the read-only API."""
+"""The HTTP side: the page, health, metrics and the read-only API."""
 
 from http import HTTPStatus
-from typing import Final, NamedTuple, TypeVar
+from typing import Final, TypeVar
 from urllib.parse import parse_qsl, unquote
 
 import msgspec
 import structlog
 from prometheus_client import CONTENT_TYPE_LATEST
 from websockets.datastructures import Headers
-from websockets.http11 import Request, Response
+from websockets.http11 import Request
 
 from samedeal_protocol import requests
 from samedeal_protocol.errors import BadInput, ErrorCode, Refused
 from samedeal_protocol.messages import Error
 from samedeal_protocol.text import explain
 from samedeal_server.lobby.hub import GAME_LIST, Hub
+from samedeal_server.net import pages
+from samedeal_server.net.replies import Reply, plain
 
 R = TypeVar("R", bound=requests.Request)
 
@@ -27,34 +29,8 @@ _STATUS: Final[dict[str, HTTPStatus]] = {
     ErrorCode.TOO_MANY: HTTPStatus.TOO_MANY_REQUESTS,
     ErrorCode.UNAVAILABLE: HTTPStatus.SERVICE_UNAVAILABLE,
 }
-_FRONT_PAGE: Final = "This is a samedeal server: solitaire races on the same deal. Join one with the samedeal command."
 
 log = structlog.get_logger()
-
-
-class Reply(NamedTuple):
-    status: HTTPStatus
-    body: bytes
-    content_type: str = "application/json"
-
-    def response(self, *, head_only: bool = False) -> Response:
-        headers = Headers(
-            {
-                "Server": "samedeal",
-                "Connection": "close",
-                "Content-Type": self.content_type,
-                "Content-Length": str(len(self.body)),
-                "Cache-Control": "no-store",
-                "X-Content-Type-Options": "nosniff",
-            }
-        )
-        if self.status is HTTPStatus.UNAUTHORIZED:
-            headers["WWW-Authenticate"] = "Bearer"
-        return Response(self.status, self.status.phrase, headers, b"" if head_only else self.body)
-
-
-def plain(status: HTTPStatus, text: str) -> Reply:
-    return Reply(status, f"{text}\n".encode(), "text/plain; charset=utf-8")
 
 
 async def answer(hub: Hub, request: Request, address: str) -> Reply:
@@ -79,8 +55,8 @@ async def _route(hub: Hub, request: Request, address: str) -> Reply:
     if parts == ["healthz"]:
         fault = hub.journal.fault
         return plain(HTTPStatus.SERVICE_UNAVAILABLE, f"cannot save: {fault}") if fault else plain(HTTPStatus.OK, "ok")
-    if parts == [""]:
-        return plain(HTTPStatus.OK, _FRONT_PAGE)
+    if page := pages.page(request.path, request.headers):
+        return page
     if parts[0] in ("api", "metrics"):
         hub.identities.require_key(_bearer(request.headers), address)
     if parts == ["metrics"]:

@@ -1,7 +1,7 @@
 """Bots: one brain at three levels, deciding from a player's view alone."""
 
 import random
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Final
 
@@ -13,19 +13,20 @@ from samedeal_server.solver.exploring import Exploration, Node
 from samedeal_server.solver.lines import written_line
 from samedeal_server.solver.weights import SEEING_FACE_UP
 
+_PATIENCE: Final = 3  # A bot looks this many times further before it gives up.
+
 
 @dataclass(frozen=True)
 class Level:
     name: str
-    nodes: int  # Positions weighed for one plan.
-    nodes_when_stuck: int  # Positions weighed before giving up.
-    pause_ms: int  # The usual time over a move between piles.
+    nodes: Mapping[str, int]  # For each game, the positions weighed for one plan.
+    pause_ms: int  # The usual time over a move to a column.
 
 
 LEVELS: Final = {
-    1: Level("Pip", nodes=3, nodes_when_stuck=20, pause_ms=4200),
-    2: Level("Jack", nodes=60, nodes_when_stuck=300, pause_ms=2600),
-    3: Level("Ace", nodes=1200, nodes_when_stuck=4000, pause_ms=1600),
+    1: Level("Pip", {"josephine": 2, "castle-of-indolence": 3}, pause_ms=4500),
+    2: Level("Jack", {"josephine": 10, "castle-of-indolence": 100}, pause_ms=3000),
+    3: Level("Ace", {"josephine": 1000, "castle-of-indolence": 1000}, pause_ms=2100),
 }
 
 
@@ -35,11 +36,12 @@ def plan(game: Game, seen: ReadOnlyPiles, level: int) -> list[str]:
     Each plan scores, turns up a card or lowers the position's cost, so plans cannot follow one another for ever.
     """
     rules = rules_of(game)
-    return choose_moves(rules, rules.board(seen), LEVELS[level])
+    return choose_moves(rules, rules.board(seen), LEVELS[level].nodes[game.name])
 
 
-def choose_moves(rules: Rules, board: Board, level: Level) -> list[str]:
-    return written_line(rules, board, _until_card_turns(rules, board, _best_path(rules, board, level)))
+def choose_moves(rules: Rules, board: Board, nodes: int) -> list[str]:
+    """A plan, after weighing `nodes` positions."""
+    return written_line(rules, board, _until_card_turns(rules, board, _best_path(rules, board, nodes)))
 
 
 def pause_ms(level: int, move: str, chance: random.Random) -> int:
@@ -59,10 +61,10 @@ def play_out(position: Position, level: int) -> Iterator[str]:
             yield move
 
 
-def _best_path(rules: Rules, start: Board, level: Level) -> list[Move]:
+def _best_path(rules: Rules, start: Board, nodes: int) -> list[Move]:
     weights = SEEING_FACE_UP[rules.game.name]
-    nodes = iter(Exploration(rules, start, weights, draws=False))
-    root = next(nodes)
+    walk = iter(Exploration(rules, start, weights, draws=False))
+    root = next(walk)
     if root.moves:
         return root.path()
 
@@ -72,13 +74,13 @@ def _best_path(rules: Rules, start: Board, level: Level) -> list[Move]:
     draw = [rules.draw] if rules.draw and start[0][rules.draw[0]] else []
     best = root
     last_resort: Node | None = None  # Looks worse than stopping here, but scores or turns up a card.
-    for weighed, node in enumerate(nodes, 1):
+    for weighed, node in enumerate(walk, 1):
         if value(node) < value(best):
             best = node
         if _takes_cards(rules, start, node.board) and (last_resort is None or value(node) < value(last_resort)):
             last_resort = node
         stuck = best is root and not draw and not last_resort
-        if weighed >= (level.nodes_when_stuck if stuck else level.nodes):
+        if weighed >= nodes * (_PATIENCE if stuck else 1):
             break
     if best is not root:
         return best.path()

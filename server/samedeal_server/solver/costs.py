@@ -7,9 +7,9 @@ from samedeal_server.solver.boards import HIDDEN, Rules
 from samedeal_server.solver.weights import PileWeights, Weights
 
 _LOWNESS: Final = bytes(KING - RANK[card] for card in DECK).ljust(256, b"\0")  # A table for bytes.translate.
-_LOWER: Final = [frozenset(n for n, other in enumerate(DECK) if RANK[other] < RANK[card]) for card in DECK]
+_LOWER: Final = [bytes(n for n, other in enumerate(DECK) if RANK[other] < RANK[card]) for card in DECK]
 _LOWER_IN_SUIT: Final = [
-    frozenset(n for n in lower if SUIT[DECK[n]] == SUIT[card]) for card, lower in zip(DECK, _LOWER, strict=True)
+    bytes(n for n in lower if SUIT[DECK[n]] == SUIT[card]) for card, lower in zip(DECK, _LOWER, strict=True)
 ]
 
 
@@ -30,17 +30,16 @@ class PileCosts(dict[bytes, int]):
         cost = weights.card + weights.lowness * lowness
         if not under:
             return cost + weights.bottom + weights.bottom_lowness * lowness
-        buried = sum(under.translate(_LOWNESS))
+        height, buried = len(under), sum(under.translate(_LOWNESS))
+        cost += weights.height * height + (0 if lowness else weights.king)
         if card in self._takes[under[-1]]:
             cost += weights.built_buried * buried
         else:
-            cost += weights.loose + weights.loose_lowness * lowness + weights.loose_buried * buried
-            if under[-1] in self._takes[card]:
-                cost += weights.upside_down
-        if not _LOWER[card].isdisjoint(under):
-            cost += weights.over_lower
-            if not _LOWER_IN_SUIT[card].isdisjoint(under):
-                cost += weights.over_own_suit
+            cost += weights.loose + weights.loose_buried * buried
+        if lower := height - len(under.translate(None, _LOWER[card])):
+            cost += weights.over_lower + weights.each_lower * lower
+            if lower_in_suit := height - len(under.translate(None, _LOWER_IN_SUIT[card])):
+                cost += weights.over_own_suit + weights.each_lower_in_suit * lower_in_suit
         if card in under:
             cost += weights.over_twin
         return cost

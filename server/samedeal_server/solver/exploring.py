@@ -18,6 +18,7 @@ _FIELD_BITS: Final = 5
 _FIELD_MASK: Final = (1 << _FIELD_BITS) - 1
 _NODE_SHIFT: Final = 3 * _FIELD_BITS
 _NODE_BITS: Final = 20
+_NODE_MASK: Final = (1 << _NODE_BITS) - 1
 _PRIORITY_SHIFT: Final = _NODE_SHIFT + _NODE_BITS
 MOST_NODES: Final = 300_000  # Keeps a search to a few hundred megabytes.
 
@@ -58,16 +59,17 @@ class Exploration:
     def __iter__(self) -> Iterator[Node]:
         if root := self._visit(None, self._start, ()):
             yield root
+        nodes = self._nodes
         while any(self._heaps):
             for heap in reversed(self._heaps):
-                while heap:
+                turn_ends = len(nodes) + self._weights.nodes_per_turn
+                while heap and len(nodes) < turn_ends:
                     entry = heappop(heap)
-                    parent = self._nodes[entry >> _NODE_SHIFT & (1 << _NODE_BITS) - 1]
+                    parent = nodes[entry >> _NODE_SHIFT & _NODE_MASK]
                     source, target = entry >> 2 * _FIELD_BITS & _FIELD_MASK, entry >> _FIELD_BITS & _FIELD_MASK
                     move = source, target, entry & _FIELD_MASK
                     if node := self._visit(parent, after(parent.board, move), (move,)):
                         yield node
-                        break
 
     def _visit(self, parent: Node | None, board: Board, moves: tuple[Move, ...]) -> Node | None:
         rules = self._rules
@@ -90,10 +92,11 @@ class Exploration:
         rules, weights, costs, empty_costs = self._rules, self._weights, self._costs, self._empty_costs
         piles, foundations = board = node.board
         columns, hiding = rules.columns, rules.hiding
+        # Without this a search can rearrange the columns of one hopeless position for ever.
         crowd = foundations, piles[columns:]
         self._crowds[crowd] = crowd_size = self._crowds.get(crowd, 0) + 1
         crowding = weights.crowding * crowd_size.bit_length()
-        base = node.cost - empty_costs[empty] + weights.step * node.steps
+        base = node.cost - empty_costs[empty] + weights.step * node.steps + crowding
         origin = len(self._nodes) << _NODE_SHIFT
         stage = self._stage(board)
         moves = rules.moves(board, carries=True)
@@ -111,8 +114,6 @@ class Exploration:
                 priority += costs[target][onto + pile[-cards:]] - costs[target][onto]
                 if target < columns and not onto:
                     then_empty -= 1
-                if source < columns:
-                    priority += crowding
             priority += empty_costs[then_empty]
             entry = priority << _PRIORITY_SHIFT | origin | (source << _FIELD_BITS | target) << _FIELD_BITS | cards
             heappush(self._heaps[stage - (source in hiding)], entry)

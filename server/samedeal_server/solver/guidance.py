@@ -5,11 +5,11 @@ from typing import Final, NamedTuple
 from samedeal_protocol.notation import ReadOnlyPiles
 from samedeal_server.engine.game import Game
 from samedeal_server.solver.boards import UP, Board, Move, Rules, after, rules_of
-from samedeal_server.solver.bots import Level, choose_moves
+from samedeal_server.solver.bots import choose_moves
 
-_ADVISER: Final = Level("hints", nodes=300, nodes_when_stuck=1000, pause_ms=0)
+_ADVISER_NODES: Final = 200
 _MOST_REHEARSED_MOVES: Final = 30
-_MOST_POSITIONS: Final = 3000
+_MOST_POSITIONS: Final = 3000  # Beyond this no further layer of a breadth-first search is begun.
 
 
 class _WayOn(NamedTuple):
@@ -40,7 +40,7 @@ def _rehearsed_advice(rules: Rules, board: Board) -> Move | None:
     visited = set()
     while len(advice) < _MOST_REHEARSED_MOVES and board[0] not in visited:
         visited.add(board[0])
-        if not (moves := choose_moves(rules, board, _ADVISER)):
+        if not (moves := choose_moves(rules, board, _ADVISER_NODES)):
             break
         advice.append(move := rules.read(moves[0]))
         source, target, _ = move

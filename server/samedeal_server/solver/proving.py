@@ -17,7 +17,9 @@ DEFAULT_DIFFICULTIES: Final[dict[str, tuple[Difficulty, ...]]] = {
     "josephine": ("easy", "medium"),
     "castle-of-indolence": ("easy", "medium"),
 }
-PROOF_NODES: Final = 8000
+PROOF_NODES: Final = 6000
+_GRADING_LEVEL: Final = 2
+_MEDIUM_SCORE: Final = {"josephine": 40, "castle-of-indolence": 26}
 
 
 @dataclass(frozen=True)
@@ -30,7 +32,7 @@ class ProvenDeal:
 def prove(game: Game, seed: str, *, wanted: Collection[str] | None = None) -> ProvenDeal | None:
     """None if the deal's grade is not `wanted`, or no win is found soon: trying another seed is cheaper."""
     layout = deal_seed(game, seed)
-    difficulty = grade(game, layout)
+    difficulty = grade(game, layout)  # First, because it costs less than a proof.
     if wanted is not None and difficulty not in wanted:
         return None
     solution = solve(game, layout, nodes=PROOF_NODES)
@@ -38,7 +40,10 @@ def prove(game: Game, seed: str, *, wanted: Collection[str] | None = None) -> Pr
 
 
 def grade(game: Game, layout: Piles) -> Difficulty:
+    """Easy if the middle bot wins, medium if the deal opens up for it, and otherwise hard."""
     position = Position(game, layout)
-    for _ in play_out(position, 2):
+    for _ in play_out(position, _GRADING_LEVEL):
         pass
-    return "easy" if position.outcome == "won" else "medium" if position.score >= 26 else "hard"
+    if position.outcome == "won":
+        return "easy"
+    return "medium" if position.score >= _MEDIUM_SCORE[game.name] else "hard"

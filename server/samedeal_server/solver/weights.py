@@ -1,49 +1,138 @@
-"""What a search minimises. Whole numbers, so that every machine orders positions alike."""
+"""What a search minimises. Whole numbers, so that every machine orders positions alike.
+
+The values were fitted by self-play, so one of them alone means little: many terms overlap.
+"""
 
 from typing import Final, NamedTuple
 
 
 class PileWeights(NamedTuple):
-    """The cost of one card in a pile. Its `lowness` is 13 less its rank: low cards are needed first."""
+    """The cost of one card in a pile. Its lowness is 13 less its rank: low cards are needed first."""
 
-    card: int
-    lowness: int
-    bottom: int  # For the first card of a pile,
-    bottom_lowness: int  # and for each point of its lowness.
-    loose: int  # For a card that is not built on the one beneath,
-    loose_lowness: int  # for each point of its lowness,
-    loose_buried: int  # and for each point of lowness under it.
-    built_buried: int  # For each point of lowness under a card that is built.
-    over_lower: int  # For lying above a lower card,
-    over_own_suit: int  # and above one of its own suit, which has to go up first.
-    over_twin: int
-    upside_down: int  # For lying directly on a card that could be built on it.
+    card: int = 0
+    lowness: int = 0
+    bottom: int = 0  # For the first card of a pile,
+    bottom_lowness: int = 0  # and for each point of its lowness. The rest are for cards that lie on others.
+    loose: int = 0  # For not being built on the card beneath,
+    loose_buried: int = 0  # and then for each point of lowness under it.
+    built_buried: int = 0  # For each point of lowness under a card that is built.
+    over_lower: int = 0  # For lying above any lower card,
+    each_lower: int = 0  # and for each of them.
+    over_own_suit: int = 0  # For lying above any lower card of its suit, which has to go up first,
+    each_lower_in_suit: int = 0  # and for each of them.
+    over_twin: int = 0
+    king: int = 0
+    height: int = 0  # For each card under it.
 
 
 class Weights(NamedTuple):
     column: PileWeights
     side: PileWeights  # The waste or a reserve.
-    face_down: int
     too_few_empty: tuple[int, int, int]  # With no empty column, with one and with two.
     step: int  # For each move made.
     crowding: int  # For each doubling of the positions tried that differ only in their columns.
+    nodes_per_turn: int  # How long one stage of the search goes on before the next has its turn.
+    face_down: int = 0  # For each reserve card that is not known.
 
 
-_J = Weights(
-    PileWeights(2400, 32, 390, 170, 4500, 0, 24, 5, 450, 2500, 0, 0),
-    PileWeights(8300, 1300, 0, 0, 0, 0, 13, 13, 970, 6500, 0, 0),
-    16000,
-    (570, 0, 0),
-    510,
-    0,
-)
-_C = Weights(
-    PileWeights(6900, 280, 75, 150, 2400, 0, 160, 4, 590, 4100, 0, 0),
-    PileWeights(46000, 50, 0, 0, 0, 0, 62, 62, 400, 1800, 0, 0),
-    20000,
-    (5200, 0, 0),
-    420,
-    2300,
-)
-SEEING_ALL: Final = {"josephine": _J, "castle-of-indolence": _C}
-SEEING_FACE_UP: Final = {"josephine": _J, "castle-of-indolence": _C}
+SEEING_ALL: Final = {
+    "josephine": Weights(
+        column=PileWeights(
+            card=2400,
+            lowness=32,
+            bottom=390,
+            bottom_lowness=170,
+            loose=4500,
+            loose_buried=24,
+            built_buried=5,
+            over_lower=450,
+            over_own_suit=2500,
+        ),
+        side=PileWeights(card=8300, lowness=1300, loose_buried=13, built_buried=13, over_lower=970, over_own_suit=6500),
+        too_few_empty=(570, 0, 0),
+        step=2000,
+        crowding=3000,
+        nodes_per_turn=8,
+    ),
+    "castle-of-indolence": Weights(
+        column=PileWeights(
+            card=52100,
+            lowness=1200,
+            bottom=30600,
+            bottom_lowness=1500,
+            loose=1200,
+            loose_buried=-150,
+            built_buried=70,
+            over_lower=18600,
+            over_own_suit=-1400,
+            over_twin=-4400,
+            each_lower=2700,
+            each_lower_in_suit=5300,
+            king=13800,
+            height=-4100,
+        ),
+        side=PileWeights(
+            card=39400,
+            lowness=-1300,
+            loose=550,
+            loose_buried=44,
+            built_buried=180,
+            over_lower=640,
+            over_own_suit=5300,
+            over_twin=15400,
+            each_lower=-56,
+            each_lower_in_suit=390,
+            king=5900,
+            height=-23,
+        ),
+        too_few_empty=(5900, 570, 2600),
+        step=1000,
+        crowding=16000,
+        nodes_per_turn=4,
+    ),
+}
+
+SEEING_FACE_UP: Final = {
+    "josephine": Weights(
+        column=PileWeights(
+            card=2400,
+            lowness=32,
+            bottom=390,
+            bottom_lowness=170,
+            loose=4500,
+            loose_buried=24,
+            built_buried=5,
+            over_lower=450,
+            over_own_suit=2500,
+        ),
+        side=PileWeights(card=8300, lowness=1300, loose_buried=13, built_buried=13, over_lower=970, over_own_suit=6500),
+        too_few_empty=(570, 0, 0),
+        step=510,
+        crowding=0,
+        nodes_per_turn=1,
+    ),
+    "castle-of-indolence": Weights(
+        column=PileWeights(
+            card=30800,
+            lowness=350,
+            bottom=8000,
+            bottom_lowness=560,
+            loose=-3400,
+            loose_buried=-6,
+            built_buried=10,
+            over_lower=5900,
+            over_own_suit=570,
+            over_twin=730,
+            each_lower=1500,
+            each_lower_in_suit=420,
+            king=6700,
+            height=-1900,
+        ),
+        side=PileWeights(card=77400, lowness=-89, bottom=2200, bottom_lowness=450, loose=-3700),
+        too_few_empty=(7800, 1200, 2600),
+        step=260,
+        crowding=2000,
+        nodes_per_turn=4,
+        face_down=18900,
+    ),
+}

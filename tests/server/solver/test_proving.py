@@ -1,0 +1,26 @@
+import itertools
+import pickle
+
+from samedeal_server.engine.games import GAMES
+from samedeal_server.solver import proving
+from samedeal_server.solver.proving import DEFAULT_DIFFICULTIES, prove
+from tests.server.solver.positions import CASTLE, both_games, deal, played, seed
+
+
+def test_every_game_has_default_grades():
+    assert DEFAULT_DIFFICULTIES.keys() == GAMES.keys()
+
+
+@both_games
+def test_a_default_deal_is_winnable_and_the_same_every_time(game):
+    wanted = DEFAULT_DIFFICULTIES[game.name]
+    number, proven = next((n, found) for n in itertools.count() if (found := prove(game, seed(n), wanted=wanted)))
+    assert (proven.seed, proven.difficulty in wanted) == (seed(number), True)
+    assert played(game, deal(game, number), proven.line).outcome == "won"
+    assert prove(pickle.loads(pickle.dumps(game)), seed(number)) == pickle.loads(pickle.dumps(proven))
+    assert prove(game, seed(number), wanted={"easy", "medium", "hard"} - {proven.difficulty}) is None
+
+
+def test_a_grade_that_is_not_wanted_costs_no_search(monkeypatch):
+    monkeypatch.delattr(proving, "solve")
+    assert prove(CASTLE, seed(0), wanted=["easy"]) is None

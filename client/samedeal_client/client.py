@@ -157,6 +157,7 @@ class Client:
         public: bool = False,
         night: bool = False,
         sit_out: bool = False,
+        find_deal: bool = False,
     ) -> messages.RaceInfo:
         deal = None if seed is None and pysol_number is None else requests.ChosenDeal(seed, pysol_number)
         request = requests.Create(
@@ -172,6 +173,7 @@ class Client:
             public,
             night,
             sit_out,
+            find_deal,
         )
         return await self._enter(request)
 

@@ -41,11 +41,13 @@ class OutgoingMoves:
         self._accepted = max(self._accepted, n)
 
     def refused(self, code: str, ref: int | None) -> list[Move]:
-        if self._held or not self._unanswered or self._unanswered[0].ref != ref:
+        if self._held or ref is None or all(entry.ref != ref for entry in self._unanswered):
             return []
-        if code == ErrorCode.ILLEGAL_MOVE:
+        if code == ErrorCode.ILLEGAL_MOVE and self._unanswered[0].ref == ref:
             # The later moves went out with numbers that are now one too high.
             self._unanswered.popleft()
+            return self._all()
+        if code == ErrorCode.OUT_OF_ORDER:
             return self._all()
         self.hold()
         return []

@@ -31,6 +31,7 @@ EMPTY_LOBBY_MS: Final = 1_800_000  # Long enough to send an invitation and make 
 QUIET_LOBBY_MS: Final = 43_200_000  # A lobby where nothing happens for 12 hours closes, even if it is attended.
 FINISHED_MS: Final = 60_000  # How long a finished race that nobody attends stays in memory.
 CODE_DAYS: Final = 7  # How long a finished race can be found by its code. Its id never expires.
+FIND_DEAL_MS: Final = 10_000  # The most that a `create` with `find_deal` waits.
 OPEN_RACES: Final = 20_000
 TALLIES: Final = 300  # Rows in the points table of one code: three full rooms coming and going.
 BOTS_PER_RACE: Final = 7

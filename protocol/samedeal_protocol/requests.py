@@ -53,6 +53,7 @@ class Create(Request, tag="create", frozen=True):
     public: bool = False
     night: bool = False
     sit_out: bool = False
+    find_deal: bool = False  # If no proven deal is in stock, look for one before the lobby opens.
 
 
 class Join(Request, tag="join", frozen=True):

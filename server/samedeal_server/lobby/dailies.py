@@ -4,18 +4,18 @@ import asyncio
 import itertools
 from datetime import UTC, date, datetime, time, timedelta
 from functools import partial
-from typing import Final
 
 from sqlalchemy import Connection
 
 from samedeal_protocol import requests
 from samedeal_protocol.errors import BadInput, ErrorCode, Refused
 from samedeal_protocol.formats import CLASSIC
-from samedeal_protocol.messages import Day, Notice, Row
+from samedeal_protocol.messages import Day, Row
 from samedeal_protocol.text import quoted
 from samedeal_server.engine.deals import commitment
 from samedeal_server.engine.game import Game
 from samedeal_server.engine.games import GAMES, game_named
+from samedeal_server.lobby.pool import FINDING_A_DEAL
 from samedeal_server.lobby.seating import Seating
 from samedeal_server.lobby.services import Services
 from samedeal_server.lobby.session import Session
@@ -27,8 +27,6 @@ from samedeal_server.race.sharing import share_text
 from samedeal_server.solver.proving import DEFAULT_DIFFICULTIES, prove
 from samedeal_server.store import boards, deals, marks
 from samedeal_server.store.deals import DailyDeal
-
-FINDING_A_DEAL: Final = Notice("deal", "Finding a deal that is proven winnable. This takes a few seconds.")
 
 Key = tuple[str, str]  # A game and a day.
 

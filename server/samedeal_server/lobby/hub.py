@@ -75,7 +75,7 @@ class Hub:
 
         self._pool = Pool(services, policy.pool, storage.database.read(deals.pooled))
         tables = self.tables = Tables(services, self._pool)
-        self._seating = Seating(services, tables)
+        self._seating = Seating(services, tables, self._pool)
         self.identities = Identities(services, tables, self._seating, policy.key, stored.moderations)
         self.dailies = Dailies(services, tables, self._seating)
         self.leaderboards = Leaderboards(services, tables)

@@ -9,8 +9,7 @@ from samedeal_protocol.errors import ErrorCode, Refused
 from samedeal_protocol.messages import Searching
 from samedeal_server.engine.game import Game
 from samedeal_server.engine.games import GAMES, game_named
-from samedeal_server.lobby.dailies import FINDING_A_DEAL
-from samedeal_server.lobby.pool import Pool
+from samedeal_server.lobby.pool import FINDING_A_DEAL, Pool
 from samedeal_server.lobby.seating import Seating
 from samedeal_server.lobby.services import Services
 from samedeal_server.lobby.session import Session

@@ -6,6 +6,7 @@ from collections.abc import Collection
 from functools import partial
 from typing import Final, get_args
 
+from samedeal_protocol.messages import Notice
 from samedeal_protocol.requests import Difficulty
 from samedeal_server.engine.cards import DECK
 from samedeal_server.engine.game import Game
@@ -18,11 +19,16 @@ from samedeal_server.solver.proving import DEFAULT_DIFFICULTIES, prove
 from samedeal_server.store import deals
 from samedeal_server.store.deals import PooledDeal
 
+FINDING_A_DEAL: Final = Notice("deal", "Finding a deal that is proven winnable. This takes a few seconds.")
 _GRADES: Final[tuple[Difficulty, ...]] = get_args(Difficulty)
 
 
 def _rule_set(game: Game) -> str:
     return " ".join([game.name, *(f"{key}={value}" for key, value in game.changed_options.items())])
+
+
+def _grades(game: Game, difficulty: Difficulty | None) -> Collection[str]:
+    return (difficulty,) if difficulty else DEFAULT_DIFFICULTIES[game.name]
 
 
 def _provable_games() -> list[Game]:
@@ -43,7 +49,7 @@ class Pool:
         self._per_grade = math.ceil(size / len(_GRADES))
         self._stock = stored
         self._taken = asyncio.Event()
-        self._demands: dict[str, asyncio.Task[None]] = {}
+        self._demands: dict[tuple[Game, Difficulty | None], asyncio.Task[None]] = {}
         services.metrics.pool.set_function(lambda: len(self._stock))
 
     def deal_for(self, game: Game, difficulty: Difficulty | None) -> Deal:
@@ -51,7 +57,7 @@ class Pool:
         return self.take(game, difficulty) or Deal("unproven", ids.new_secret(self._services.entropy))
 
     def take(self, game: Game, difficulty: Difficulty | None = None) -> Deal | None:
-        suitable = self._in_stock(game, (difficulty,) if difficulty else DEFAULT_DIFFICULTIES[game.name])
+        suitable = self._in_stock(game, _grades(game, difficulty))
         if not suitable:
             return None
         deal = self._services.entropy.choice(suitable)
@@ -60,13 +66,17 @@ class Pool:
         self._taken.set()
         return Deal("proven", deal.seed, difficulty=deal.difficulty)
 
-    def demand(self, game: Game) -> None:
-        """Has one default deal found now, whatever the size of the pool."""
-        if not self.is_demanded(game):
-            self._demands[game.name] = self._services.spawn(self._find_default(game))
+    def is_worth_a_search(self, game: Game, difficulty: Difficulty | None) -> bool:
+        return game in _provable_games() and not self._in_stock(game, _grades(game, difficulty))
 
-    def is_demanded(self, game: Game) -> bool:
-        return game.name in self._demands and not self._demands[game.name].done()
+    def demand(self, game: Game, difficulty: Difficulty | None = None) -> asyncio.Task[None]:
+        """Has one deal found now, whatever the size of the pool."""
+        if not self.is_demanded(game, difficulty):
+            self._demands[game, difficulty] = self._services.spawn(self._find(game, _grades(game, difficulty)))
+        return self._demands[game, difficulty]
+
+    def is_demanded(self, game: Game, difficulty: Difficulty | None = None) -> bool:
+        return (game, difficulty) in self._demands and not self._demands[game, difficulty].done()
 
     async def keep_full(self) -> None:
         games = _provable_games()
@@ -92,9 +102,9 @@ class Pool:
         rule_set = _rule_set(game)
         return [deal for deal in self._stock if deal.rule_set == rule_set and deal.difficulty in grades]
 
-    async def _find_default(self, game: Game) -> None:
-        while not self._in_stock(game, DEFAULT_DIFFICULTIES[game.name]):
-            await self._try_a_seed(Lane.DEMAND, game, DEFAULT_DIFFICULTIES[game.name])
+    async def _find(self, game: Game, grades: Collection[str]) -> None:
+        while not self._in_stock(game, grades):
+            await self._try_a_seed(Lane.DEMAND, game, grades)
 
     async def _try_a_seed(self, lane: Lane, game: Game, wanted: Collection[str]) -> None:
         seed = ids.new_secret(self._services.entropy)

@@ -1,5 +1,6 @@
 """Getting into and out of races."""
 
+import asyncio
 from collections.abc import Awaitable
 from typing import Final
 
@@ -10,6 +11,7 @@ from samedeal_server.engine import deals
 from samedeal_server.engine.games import game_named
 from samedeal_server.lobby import ids
 from samedeal_server.lobby.gallery import Ticket
+from samedeal_server.lobby.pool import FINDING_A_DEAL, Pool
 from samedeal_server.lobby.services import Services
 from samedeal_server.lobby.session import Session
 from samedeal_server.lobby.table import Table
@@ -21,13 +23,13 @@ _STILL_RACING: Final = "your run in another race is still going; finish or stop 
 
 
 class Seating:
-    def __init__(self, services: Services, tables: Tables) -> None:
-        self._services, self._tables = services, tables
+    def __init__(self, services: Services, tables: Tables, pool: Pool) -> None:
+        self._services, self._tables, self._pool = services, tables, pool
         self._away_since_ms: dict[tuple[Table, str], int] = {}
 
     # Requests
 
-    def create(self, session: Session, request: requests.Create) -> None:
+    def create(self, session: Session, request: requests.Create) -> Awaitable[None] | None:
         game = game_named(request.game, request.options)
         settings = Settings(
             game=game.name,
@@ -42,10 +44,10 @@ class Seating:
             public=request.public,
             night=request.night,
         )
-        table = self.open_for(session, settings)
-        if request.sit_out:
-            table.do(commands.Host(session.me.player, sits_out=True))
-        self.enter(session, table)
+        if request.find_deal and not request.deal and self._pool.is_worth_a_search(game, request.difficulty):
+            return self._host_after(self._pool.demand(game, request.difficulty), session, settings, request.sit_out)
+        self._host(session, settings, request.sit_out)
+        return None
 
     def join(self, session: Session, request: requests.Join) -> Awaitable[None] | None:
         table = self._tables.find_open(request.race, session.address)
@@ -128,6 +130,19 @@ class Seating:
                     # With nobody else seated, the place is in no one's way.
                     if now_ms - since_ms >= limits.AWAY_MS and table.seated:
                         self._let_go(table, player, give_up_seat=race.state == "lobby")
+
+    def _host(self, session: Session, settings: Settings, sits_out: bool) -> None:
+        table = self.open_for(session, settings)
+        if sits_out:
+            table.do(commands.Host(session.me.player, sits_out=True))
+        self.enter(session, table)
+
+    async def _host_after(
+        self, search: asyncio.Task[None], session: Session, settings: Settings, sits_out: bool
+    ) -> None:
+        self._services.journal.send(session, FINDING_A_DEAL)
+        await asyncio.wait([search], timeout=limits.FIND_DEAL_MS / 1000)
+        self._host(session, settings, sits_out)
 
     def _let_go(self, table: Table, player: str, *, give_up_seat: bool) -> None:
         race = table.race

@@ -45,6 +45,7 @@ class Table:
         self.active_ms = services.clock.play_ms()  # Of the latest arrival, departure or change of state.
         self.has_news = False
         self._news: set[Run] = set()
+        self._announced_limit_ms = self.race.limit_ms
         self._services, self._hall, self._journal = services, hall, services.journal
 
     @property
@@ -197,7 +198,8 @@ class Table:
                 untold = events.Played not in kinds and events.Started not in kinds and race.has_started
                 if untold and (session := self.seated.get(run.entrant.player)):
                     self._journal.send(session, reports.view(race, run, now_ms))
-        if kinds - {events.Played, events.RunEnded}:
+        if kinds - {events.Played, events.RunEnded} or race.limit_ms != self._announced_limit_ms:
+            self._announced_limit_ms = race.limit_ms  # It shortens when the first player reaches the target.
             self.announce_race()
         if events.Started in kinds or (events.Hosted in kinds and race.has_started):
             self._news.update(race.runs)

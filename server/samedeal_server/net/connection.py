@@ -153,8 +153,9 @@ class Connection(asyncio.BufferedProtocol):
         address = addresses.client_address(self._peer_host, request.headers, gateway.proxies)
         path = request.path.partition("?")[0]
         try:
-            if path != "/healthz":
-                gateway.count(self, address)
+            gateway.count(self, address)
+            # A first visit fetches dozens of static files, and each is only a look-up.
+            if not path.startswith(("/healthz", "/static/")):
                 gateway.hub.services.allowances.http_requests.spend(address)
         except Refused as refusal:
             self._refuse(refusal)

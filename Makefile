@@ -1,0 +1,42 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: play test check simulate fuzz soak bench
+
+play: .venv/for-play
+	@$(BIN)/samedeal play $(ARGS)
+
+test: .venv/for-dev
+	$(BIN)/python -m pytest $(ARGS)
+
+check: .venv/for-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports --no-logo
+
+simulate: .venv/for-dev
+	$(BIN)/python -m tests.proof.simulation $(ARGS)
+
+FUZZ_SECONDS ?= 60
+fuzz: .venv/for-dev
+	$(BIN)/pip install --quiet atheris
+	for target in frames moves records; do \
+		$(BIN)/python -m tests.proof.fuzz $$target -max_total_time=$(FUZZ_SECONDS) -verbosity=0 -print_final_stats=1 || exit; \
+	done
+
+soak: .venv/for-dev
+	$(BIN)/python -m tests.proof.soak $(ARGS)
+
+$(BIN)/pip:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "samedeal needs Python 3.11 or later; try: make PYTHON=python3.11")'
+	@$(PYTHON) -m venv .venv
+
+.venv/for-play: pyproject.toml | $(BIN)/pip
+	@echo "Installing samedeal into .venv; this happens once."
+	@$(BIN)/pip install --quiet --disable-pip-version-check --editable .
+	@touch $@
+
+.venv/for-dev: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[dev]'
+	@touch $@ .venv/for-play

@@ -1,0 +1,30 @@
+import pytest
+import structlog
+from hypothesis import settings
+
+from tests.support.rig import Rig
+from tests.support.serving import LiveServer
+
+settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=60)
+settings.load_profile("seeded")
+
+
+@pytest.fixture
+def logs():
+    """What the server logged. An error that a test leaves in the list fails it."""
+    with structlog.testing.capture_logs() as entries:
+        yield entries
+    assert not [entry for entry in entries if entry["log_level"] == "error"]
+
+
+@pytest.fixture
+async def rig(tmp_path, logs):
+    rig = Rig(tmp_path)
+    yield rig
+    await rig.crash()
+
+
+@pytest.fixture
+async def live(tmp_path, logs):
+    async with LiveServer(tmp_path) as server:
+        yield server

@@ -1,0 +1,279 @@
+"""Races through bad networks, failed commits and crashes, each decided by one seed.
+
+    python -m tests.proof.simulation [--runs 10000] [--first 0]
+
+The hub, race, journal, SQLite and the client's resend code are the real ones. Only the network and the clock are not.
+"""
+
+import argparse
+import asyncio
+import logging
+import sys
+import tempfile
+from collections import Counter, deque
+from pathlib import Path
+from random import Random
+
+import structlog
+
+from samedeal_client.state import State
+from samedeal_protocol import limits, messages, requests
+from samedeal_protocol.codec import Encoding, decode_message, encode
+from samedeal_server.engine.deals import deal_seed
+from samedeal_server.engine.games import game_named
+from samedeal_server.engine.position import IllegalMove, Position
+from samedeal_server.engine.replay import check_runs
+from tests.support.games import CASTLE, JOSEPHINE
+from tests.support.rig import Rig
+
+
+class Link:
+    """One connection, with a queue in each direction."""
+
+    def __init__(self, world, client):
+        self.world, self.client, self.hub = world, client, world.rig.hub
+        self.up, self.down = deque(), deque()
+        self.session = self.hub.connect(self, "192.0.2.1")
+
+    def deliver(self, parcels):
+        for parcel in parcels:
+            self.world.check_for_leaks(self.client, parcel.message)
+            self.down.append(encode(parcel.message, Encoding.MSGPACK))
+
+    def dismiss(self, error):
+        raise AssertionError(f"dismissed: {error}")
+
+
+class SimulatedClient:
+    def __init__(self, world, token, script):
+        self.world, self.token, self.script = world, token, deque(script)
+        self.state, self.link, self.stalled = State(), None, False
+
+    def connect(self):
+        self.state.moves.hold()
+        self.link = Link(self.world, self)
+        if self.token:
+            self.send([requests.Hello("Player", self.token), requests.Join(self.world.race)])
+        else:
+            self.send([requests.Watch(self.world.race)])
+
+    def send(self, batch):
+        self.link.up.extend(batch)
+
+    def type_a_move(self):
+        if self.script and self.state.board and not self.state.board.ended:
+            self.send(self.state.moves.add(self.script.popleft()))
+
+    def read(self):
+        message = decode_message(self.link.down.popleft(), Encoding.MSGPACK)
+        self.send(self.state.receive(message, 0))
+        self.world.note_heard(message)
+
+
+def write_script(position, chance):
+    """What a player will type, mistakes and shorthands included, and what the server should make of it."""
+    typed, turns = [], []
+    for _ in range(chance.randrange(10, 40)):
+        if not position.legal_moves and not position.can_undo:
+            break
+        any_key = chance.choice(["u", "c", "d", "t1-t1", *position.game.sources])
+        choices = position.legal_moves + position.carries
+        typed.append(chance.choice(choices) if choices and chance.random() < 0.7 else any_key)
+        try:
+            turns.append(position.play(typed[-1]).moves)
+        except IllegalMove:
+            continue
+    return typed, turns
+
+
+class World:
+    def __init__(self, folder, seed):
+        self.chance, self.rig = Random(f"world {seed}"), Rig(folder, seed)
+        self.acknowledged, self.happened, self.half_open = Counter(), Counter(), []
+        self.leaks = []
+
+    async def run(self):
+        try:
+            await self.set_up()
+            for _ in range(self.chance.randrange(200, 500)):
+                await self.step()
+            await self.heal()
+            await self.check_the_end()
+        finally:
+            await self.rig.crash()
+        return self.happened
+
+    async def set_up(self):
+        chance = self.chance
+        self.game, self.seed = game_named(chance.choice([JOSEPHINE, CASTLE])), chance.randbytes(32).hex()
+        self.mode = chance.choice(["live", "guarded"])
+        settings = {"deal": {"seed": self.seed}, "spectators": self.mode, "seconds": 3600, "countdown": 1}
+        wires = await self.rig.race(chance.randint(1, 3), self.game.name, **settings)
+        self.race, self.expected, self.clients = wires[0].race.race, {}, [SimulatedClient(self, None, [])]
+        for wire in wires:
+            position = Position(self.game, deal_seed(self.game, self.seed))
+            typed, turns = write_script(position, chance)
+            self.expected[wire.id] = turns, position
+            self.clients.append(SimulatedClient(self, wire.token, typed))
+            wire.drop()
+        for client in self.clients:
+            client.connect()
+
+    async def step(self):
+        client = self.chance.choice(self.clients)
+        weights = {"type": 25, "up": 25, "down": 25, "commit": 15, "time": 8, "drop": 2, "duplicate": 2, "stall": 1}
+        weights |= {"reconnect": 1.5, "notice": 1, "storage": 0.7, "crash": 0.4}
+        (action,) = self.chance.choices(list(weights), list(weights.values()))
+        match action:
+            case "type":
+                client.type_a_move()
+            case "up" if not client.stalled:
+                self.pass_up(client.link, self.chance.randint(1, 4))
+            case "down" if not client.stalled:
+                for _ in range(min(len(client.link.down), self.chance.randint(1, 6))):
+                    client.read()
+            case "commit":
+                await self.rig.hub.journal.flush()
+                await asyncio.sleep(0)
+            case "time":
+                self.rig.time.advance(self.chance.choice([50, 1000]))
+                self.rig.hub.tick()
+            case "drop" if client.link.up and isinstance(client.link.up[0], requests.Move):
+                client.link.up.popleft()
+            case "duplicate" if client.link.up:
+                client.link.up.appendleft(client.link.up[0])
+            case "stall":
+                client.stalled = not client.stalled
+            case "reconnect":
+                self.cut(client)
+            case "notice" if self.half_open:
+                link = self.half_open.pop(0)
+                link.hub.disconnect(link.session)
+            case "storage":
+                self.rig.storage.failing = not self.rig.storage.failing
+            case "crash":
+                await self.crash()
+            case _:
+                return
+        self.happened[action] += 1
+
+    def pass_up(self, link, most):
+        for _ in range(min(len(link.up), most)):
+            link.hub.receive(link.session, encode(link.up.popleft(), Encoding.MSGPACK), Encoding.MSGPACK)
+
+    def cut(self, client):
+        """What was in flight is lost, and the server still takes the old connection for open."""
+        self.half_open.append(client.link)
+        client.connect()
+
+    async def crash(self):
+        await self.rig.crash()
+        self.rig.time.advance(self.chance.randrange(10**7))
+        self.rig.boot()
+        self.half_open.clear()
+        if table := self.rig.hub.tables.get(self.race):
+            for player, n in self.acknowledged.items():
+                assert table.race.run_of[player].n >= n, f"move {n} was acknowledged, and lost in a crash"
+        for client in self.clients:
+            client.connect()
+
+    async def heal(self):
+        self.rig.storage.failing = False
+        await self.rig.settle()
+        while self.half_open:
+            link = self.half_open.pop()
+            link.hub.disconnect(link.session)
+        for client in self.clients:
+            client.link.hub.disconnect(client.link.session)
+            client.connect()
+        await self.drain()
+        await self.rig.advance(limits.RESUME_COUNTDOWN_MS)
+        await self.drain()
+        for client in self.clients:
+            for _ in range(len(client.script)):
+                client.type_a_move()
+        await self.drain()
+        for client in self.clients[1:]:
+            client.send([requests.Stop()])
+        await self.drain()
+
+    async def drain(self):
+        for _ in range(200):
+            if not any(client.link.up or client.link.down for client in self.clients):
+                return
+            for client in self.clients:
+                self.pass_up(client.link, len(client.link.up))
+            await self.rig.tick()
+            for client in self.clients:
+                while client.link.down:
+                    client.read()
+        raise AssertionError("the clients and the server never fell quiet")
+
+    def note_heard(self, message):
+        counts = []
+        if isinstance(message, messages.View | messages.Moved):
+            counts = [(message.player, message.n)]
+        elif isinstance(message, messages.Progress):
+            counts = [(row.player, row.moves) for row in message.players]
+        for player, n in counts:
+            self.acknowledged[player] = max(self.acknowledged[player], n)
+
+    def check_for_leaks(self, client, message):
+        if self.seed in repr(message) and not isinstance(message, messages.Result):
+            self.leaks.append(f"the seed, in {type(message).__name__}")
+        if not isinstance(message, messages.View | messages.Moved):
+            return
+        if client.token and message.player != client.state.player and client.state.player:
+            self.leaks.append("a rival's board")
+        table = self.rig.hub.tables.get(self.race)
+        guarded = table.race.going if self.mode == "guarded" and not client.token else []
+        for name, cards in message.piles.items():
+            if name in self.game.hiding_piles:
+                hidden = len(cards) if name == "stock" else max(len(cards) - 1, 0)
+                if cards[:hidden] != ["??"] * hidden:
+                    self.leaks.append(f"a face-down card of {name}")
+                index = self.game.hiding_piles.index(name)
+                if any(hidden < run.position.face_down_counts[index] for run in guarded):
+                    self.leaks.append(f"a card of {name} that a racer has yet to turn up")
+
+    async def check_the_end(self):
+        assert not self.leaks, f"leaked: {self.leaks[0]}"
+        record = await self.rig.hub.replays.record(self.race, "")
+        for recorded, checked in zip(record.players, check_runs(record), strict=True):
+            turns, position = self.expected[recorded.player]
+            assert recorded.moves == [move for turn in turns for move in turn], "a move was lost or played twice"
+            assert checked.score == position.score
+            for client in self.clients:
+                if client.token is None or client.state.player == recorded.player:
+                    board = client.state.boards[recorded.player]
+                    assert (board.n, board.piles) == (len(turns), position.as_seen()), "a client's board differs"
+        assert len({repr(client.state.result) for client in self.clients}) == 1, "the clients have different results"
+
+
+async def simulate(seed):
+    """Returns how often each thing happened. A failure names the command that replays it."""
+    with tempfile.TemporaryDirectory() as folder:
+        try:
+            return await World(Path(folder), seed).run()
+        except Exception as error:
+            error.add_note(f"replay it with: python -m tests.proof.simulation --first {seed} --runs 1")
+            raise
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("--runs", type=int, default=10_000)
+    parser.add_argument("--first", type=int, default=0, help="the first seed")
+    args = parser.parse_args()
+    structlog.configure(wrapper_class=structlog.make_filtering_bound_logger(logging.CRITICAL))
+    total = Counter()
+    for seed in range(args.first, args.first + args.runs):
+        total += asyncio.run(simulate(seed))
+    faults = ", ".join(
+        f"{total[name]:,} {name}" for name in ("drop", "duplicate", "stall", "reconnect", "storage", "crash")
+    )
+    print(f"{args.runs:,} runs passed, through these faults: {faults}")
+
+
+if __name__ == "__main__":
+    sys.exit(main())

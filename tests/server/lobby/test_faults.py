@@ -1,0 +1,116 @@
+import pytest
+
+from samedeal_protocol import limits, messages
+from samedeal_server.engine.position import Position
+from samedeal_server.store import archive
+from tests.support.games import JOSEPHINE, line_to
+from tests.support.rig import Wire
+
+
+def take_errors(logs):
+    errors = [entry["event"] for entry in logs if entry["log_level"] == "error"]
+    logs.clear()
+    return errors
+
+
+async def test_nobody_hears_of_a_move_before_it_is_committed(rig):
+    a, b = await rig.race()
+    fan = Wire(rig)
+    await fan.do("watch", race=a.race.code)
+    heard = [len(wire.heard) for wire in (a, b, fan)]
+    a.send("move", n=1, move="d")
+    fan.send("watch", race=a.race.code)
+    rig.hub.tick()
+    assert [len(wire.heard) for wire in (a, b, fan)] == heard
+    await rig.restart()
+    back = await rig.again(a, a.race.race)
+    await rig.advance(limits.RESUME_COUNTDOWN_MS)
+    assert back.board.n == 0
+
+
+async def test_a_race_resumes_with_a_countdown_and_the_time_down_is_charged_to_no_one(rig):
+    a, b = await rig.race(seconds=100)
+    await a.play(*line_to(2))
+    await rig.advance(10_000)
+    await rig.restart(down_ms=3_600_000)
+    await rig.restart(down_ms=5000)
+    quick = await rig.again(a, a.race.race)
+    assert (quick.race.state, quick.race.resuming, quick.board) == ("countdown", True, None)
+    assert await quick.refusal("move", n=a.board.n + 1, move="d") == "not-playing"
+    await rig.advance(limits.RESUME_COUNTDOWN_MS - 1000)
+    slow = await rig.again(b, b.race.race)
+    await rig.advance(1000)
+    assert [wire.last(messages.View).ms_left for wire in (quick, slow)] == [90_000] * 2
+    assert quick.board == a.board
+
+
+async def test_a_lobby_survives_a_crash(rig):
+    a, b = await rig.lobby()
+    await a.do("ready")
+    await rig.restart()
+    a, b = await rig.again(a, a.race.code), await rig.again(b, a.race.code)
+    await b.do("ready")
+    assert (a.race.host, a.race.state) == (a.id, "running")
+
+
+async def test_while_nothing_can_be_saved_nothing_is_acknowledged_and_no_time_passes(rig, logs):
+    a, b = await rig.race(seconds=10)
+    await rig.advance(4000)
+    rig.storage.failing = True
+    assert [type(message) for message in await a.ask("move", n=1, move="d")] == [messages.Notice]
+    assert await b.refusal("move", n=1, move="d") == "unavailable"
+    await rig.advance(60_000)
+    rig.storage.failing = False
+    await rig.settle()
+    assert (a.board.n, a.race.state, a.last(messages.Notice).about) == (1, "countdown", "clear")
+    await rig.advance(limits.RESUME_COUNTDOWN_MS)
+    assert b.last(messages.View).ms_left == 6000
+    await b.play("d")
+    assert take_errors(logs) == ["storage has failed; races are paused"]
+
+
+async def test_a_bug_ends_one_race_unranked_and_leaves_the_others_alone(rig, logs, monkeypatch):
+    rig.set_daily()
+    a, (other, _) = await rig.player(), await rig.race()
+    await a.do("daily", game=JOSEPHINE)
+    await a.play(*line_to(1))
+    race = a.race.race
+    with monkeypatch.context() as patch:
+        patch.setattr(Position, "play", lambda *_: 1 / 0)
+        assert await a.refusal("move", n=a.board.n + 1, move="d") == "server-error"
+    assert take_errors(logs) == ["a bug ended a race"]
+    await other.play("d")
+    await a.do("join", race=race)
+    assert [(row.score, row.ended) for row in a.result.standings] == [(1, "error")]
+    await a.do("leaderboard", board="daily", game=JOSEPHINE)
+    assert not a.last(messages.Leaderboard).rows
+
+
+async def test_a_result_that_a_bug_kept_from_the_archive_is_stored_at_the_next_start(rig, logs, monkeypatch):
+    (a,), (other, _) = await rig.race(1), await rig.race()
+    with monkeypatch.context() as patch:
+        patch.setattr(archive, "finish", lambda *_, **__: 1 / 0)
+        await a.do("stop")
+    await other.play("d")
+    assert take_errors(logs) == ["a change could not be stored"]
+    await rig.restart()
+    assert (await rig.hub.replays.record(a.race.race, "")).race == a.race.race
+
+
+async def test_a_journal_that_cannot_be_read_holds_up_no_other_race(rig, logs):
+    (broken,), (a,) = await rig.race(1), await rig.race(1)
+    spoil = "UPDATE journal SET events = x'c1' WHERE race = ?"
+    rig.storage.database.write(lambda db: db.exec_driver_sql(spoil, (broken.race.race,)))
+    await rig.restart()
+    assert [table.race.id for table in rig.hub.tables] == [a.race.race]
+    assert take_errors(logs) == ["a race could not be recovered; its journal is kept"]
+
+
+@pytest.mark.parametrize("secret", ["token", "seed"])
+async def test_logs_hold_no_secret(rig, logs, secret):
+    (a,) = await rig.race(1)
+    await a.do("stop")
+    assert logs
+    assert (a.token if secret == "token" else a.result.seed) not in repr(logs) + repr(
+        next(iter(rig.hub.tables)).history
+    )

@@ -1,0 +1,138 @@
+import asyncio
+import contextlib
+import json
+import socket
+from ipaddress import ip_network
+
+import pytest
+from websockets.asyncio.client import connect as open_socket
+from websockets.datastructures import Headers
+from websockets.exceptions import ConnectionClosed, InvalidStatus
+
+from samedeal_client import connect
+from samedeal_protocol import limits
+from samedeal_server.net.addresses import client_address
+from tests.support.games import JOSEPHINE
+from tests.support.serving import LiveServer, eventually, http
+
+JSON = "samedeal.v1.json"
+
+
+def raw(server, subprotocols=(JSON,), **keys):
+    return open_socket(f"ws://{server.address}/ws", subprotocols=subprotocols, proxy=None, ping_interval=None, **keys)
+
+
+async def ask(link, kind, **keys):
+    await link.send(json.dumps({"type": kind, **keys}))
+    return json.loads(await link.recv())
+
+
+async def refusal(opening):
+    with pytest.raises(InvalidStatus) as refused:
+        await opening
+    return refused.value.response.status_code, refused.value.response.body.decode()
+
+
+async def test_a_bad_frame_leaves_the_connection_open_and_a_large_one_closes_it(live):
+    async with raw(live) as link:
+        await link.send("{")
+        assert json.loads(await link.recv())["code"] == "bad-message"
+        await link.send(['{"type":', '"games"}'.ljust(limits.FRAME_BYTES - 8)])
+        assert json.loads(await link.recv())["type"] == "games"
+        await link.send("x" * (limits.FRAME_BYTES + 1))
+        await link.wait_closed()
+        assert link.close_code == 1009
+
+
+@pytest.mark.parametrize("offered", [["samedeal.v0.json"], None])
+async def test_a_version_that_we_do_not_speak_is_told_to_update(live, offered):
+    status, text = await refusal(raw(live, offered))
+    assert (status, "please update" in text) == (426, True)
+
+
+async def test_a_page_may_connect_only_from_here_or_a_named_origin(tmp_path, logs):
+    async with LiveServer(tmp_path, origins=["https://club.example"]) as server:
+        for origin in (f"http://{server.address}", "https://club.example"):
+            await (await raw(server, origin=origin)).close()
+        for origin in ("https://other.example", "null", "http://["):
+            assert (await refusal(raw(server, origin=origin)))[0] == 403
+
+
+async def test_pings_keep_a_quiet_connection_alive_and_a_dead_one_is_dropped(live):
+    async with raw(live) as quiet, raw(live) as dead:
+        for link in (quiet, dead):
+            await ask(link, "games")
+        dead.transport.pause_reading()
+        heard = []
+        quiet.process_event, process = lambda event: (heard.append(event), process(event)), quiet.process_event
+        for pings in range(1, 5):
+            await live.advance(limits.PING_MS)
+            await eventually(lambda: len(heard) >= pings)  # noqa: B023
+            await (await quiet.ping())  # Its answer comes after the server has read the pong.
+            heard[:] = heard[:pings]
+        assert len(live.hub.services.sessions) == 1
+        assert (await ask(quiet, "games"))["type"] == "games"
+        dead.transport.abort()
+
+
+async def test_a_handshake_and_a_hello_must_come_in_time(live):
+    reader, writer = await asyncio.open_connection("127.0.0.1", live.port)
+    async with raw(live) as silent:
+        await live.advance(limits.HANDSHAKE_MS)
+        with contextlib.suppress(ConnectionResetError):
+            assert await reader.read() == b""
+        await live.advance(limits.HELLO_MS - limits.HANDSHAKE_MS)
+        assert "no hello within 30 seconds" in await silent.recv()
+    writer.close()
+
+
+async def test_a_spectator_who_stops_reading_is_dropped_and_the_racer_plays_on(live, monkeypatch):
+    monkeypatch.setattr(limits, "OUTBOX_BYTES", 20_000)
+    async with connect(live.address, "Racer") as racer:
+        race = await racer.create(JOSEPHINE, seats=1, countdown=0)
+        await racer.ready()
+        tight = socket.socket()
+        tight.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 1024)
+        tight.connect(("127.0.0.1", live.port))
+        fan = await raw(live, sock=tight)
+        await ask(fan, "watch", race=race.code)
+        fan.transport.pause_reading()
+        await racer.until(lambda: racer.watching)
+        while racer.watching:
+            with contextlib.suppress(ConnectionClosed):
+                for _ in range(200):
+                    await fan.send(json.dumps({"type": "games"}))
+            await racer.races()
+        racer.move("d")
+        await racer.until(lambda: racer.board.n == 1)
+        assert 'refusals_total{code="slow-reader"} 1' in (await http(live.port, "/metrics"))[1]
+        fan.transport.abort()
+
+
+async def test_connections_are_limited_by_address_and_in_all(tmp_path, logs, monkeypatch):
+    monkeypatch.setattr(limits, "CONNECTIONS_PER_ADDRESS", 2)
+    proxies = [ip_network("127.0.0.1")]
+    async with LiveServer(tmp_path, limits=True, proxies=proxies, most_connections=4) as server:
+
+        def via_proxy(address):
+            return raw(server, additional_headers={"X-Forwarded-For": address})
+
+        async with via_proxy("192.0.2.1"), via_proxy("192.0.2.1"), via_proxy("192.0.2.2"):
+            assert await refusal(via_proxy("192.0.2.1")) == (429, "your address already has 2 connections\n")
+            await eventually(lambda: len(server.gateway._connections) == 3)
+            async with via_proxy("192.0.2.3"):
+                assert "the server is full" in (await refusal(via_proxy("192.0.2.4")))[1]
+
+
+@pytest.mark.parametrize(
+    ("peer", "forwarded", "believed"),
+    [
+        ("198.51.100.9", "192.0.2.1", "198.51.100.9"),
+        ("10.0.0.2", "203.0.113.5, 192.0.2.1", "192.0.2.1"),
+        ("::ffff:10.0.0.2", "192.0.2.1, 10.0.0.3", "192.0.2.1"),
+        ("10.0.0.2", "nonsense", "10.0.0.2"),
+        ("2001:db8::1:2", "", "2001:db8::/64"),
+    ],
+)
+def test_a_forwarded_address_is_believed_only_from_a_named_proxy(peer, forwarded, believed):
+    assert client_address(peer, Headers({"X-Forwarded-For": forwarded}), [ip_network("10.0.0.0/8")]) == believed

@@ -1,0 +1,101 @@
+"""Servers on real sockets: in this process with an injected clock, or as a child process."""
+
+import asyncio
+import contextlib
+import os
+import subprocess
+import sys
+
+from samedeal_server.lobby.hub import Hub, Policy
+from samedeal_server.lobby.storage import Storage
+from samedeal_server.lobby.workers import Workers
+from samedeal_server.net.gateway import Gateway, listen
+from samedeal_server.store.database import Database
+from tests.support.rig import FakeTime, new_database
+
+SERVER = [sys.executable, "-m", "samedeal_server"]
+
+
+class LiveServer:
+    """Its clock moves only when a test says so."""
+
+    def __init__(self, folder, *, limits=False, key=None, **gateway):
+        self.path = new_database(folder / "live.db")
+        self.time, self.port = FakeTime(), 0
+        self._policy, self._gateway_keys = Policy(limits=limits, key=key), gateway
+
+    async def __aenter__(self):
+        self.storage, self._workers = Storage(Database(self.path, lock_wait_seconds=0.05)), Workers()
+        self.hub = Hub(self.storage, self._policy, self.time.clock(), self._workers)
+        self.gateway = Gateway(self.hub, **self._gateway_keys)
+        listener = listen("127.0.0.1", self.port)
+        self.port = listener.getsockname()[1]
+        self.address = f"127.0.0.1:{self.port}"
+        await self.gateway.start(listener)
+        return self
+
+    async def __aexit__(self, *_):
+        await self.gateway.stop()
+        self._workers.close()
+        self.storage.close()
+
+    async def advance(self, ms):
+        for _ in range(0, ms, 500):
+            await self.hub.journal.settled()
+            self.time.advance(500)
+            self.hub.tick()
+            self.gateway.check_connections()
+
+
+async def http(port, path, *headers, method="GET"):
+    """The status and body of one request."""
+    reader, writer = await asyncio.open_connection("127.0.0.1", port)
+    with contextlib.closing(writer):
+        writer.write("\r\n".join([f"{method} {path} HTTP/1.1", f"Host: 127.0.0.1:{port}", *headers, "", ""]).encode())
+        head, _, body = (await reader.read()).partition(b"\r\n\r\n")
+    return int(head.split()[1]), body.decode()
+
+
+async def eventually(condition):
+    """For what happens in another process or thread. The test's own timeout bounds the wait."""
+    while not (value := await condition() if asyncio.iscoroutinefunction(condition) else condition()):
+        await asyncio.sleep(0.01)
+    return value
+
+
+def clean_environment(**extra):
+    return {name: value for name, value in os.environ.items() if not name.startswith("SAMEDEAL_")} | extra
+
+
+def run_command(*arguments, **environment):
+    command = [*SERVER, *map(str, arguments)]
+    return subprocess.run(command, capture_output=True, text=True, env=clean_environment(**environment), timeout=90)
+
+
+class ServerProcess:
+    def __init__(self, folder, *flags, db=None, port=0, name="server"):
+        self.db, self.log, self.port = db or folder / "child.db", folder / f"{name}.log", port
+        self._flags = ["--pool", "0", "--no-limits", "--attached", *map(str, flags)]
+
+    def __enter__(self):
+        command = [*SERVER, "run", "--port", str(self.port), "--db", str(self.db), *self._flags]
+        with self.log.open("a") as log:
+            self.process = subprocess.Popen(
+                command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=log, text=True, env=clean_environment()
+            )
+        ready = self.process.stdout.readline()
+        assert ready.startswith("ready"), self.log.read_text()
+        self.port = int(ready.split()[1])
+        self.address = f"127.0.0.1:{self.port}"
+        return self
+
+    def __exit__(self, *_):
+        self.kill()
+
+    start = __enter__
+
+    def kill(self):
+        self.process.kill()
+        self.process.wait()
+        self.process.stdin.close()
+        self.process.stdout.close()

@@ -128,6 +128,13 @@ def _parser() -> argparse.ArgumentParser:
 
     ghost = command("ghost", "race a run from a finished race, on the same deal", _seat_flag)
     ghost.add_argument("race", metavar="RACE", help="a code, an id or an invitation")
+
+    link = command("link", "be the same player on another device, or in a browser")
+    code = link.add_mutually_exclusive_group()
+    code.add_argument(
+        "race", nargs="?", default=None, metavar="CODE", help="from the other device; without it, prints one"
+    )
+    code.add_argument("--recovery", action="store_true", help="print a code that lasts, to keep somewhere safe")
     return parser
 
 

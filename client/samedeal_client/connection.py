@@ -17,6 +17,8 @@ from samedeal_protocol.errors import BadInput, ErrorCode, Refused, SamedealError
 from samedeal_protocol.messages import Game
 from samedeal_protocol.text import clean_name, printable, quoted
 
+_FORMER_TOKENS = 10
+
 
 class Connection:
     def __init__(self, profile: Profile, own: OwnServer | None, *, name: str | None, guest: bool) -> None:
@@ -43,6 +45,10 @@ class Connection:
         return self._client
 
     @property
+    def is_guest(self) -> bool:
+        return self._is_guest_on(self.remote)
+
+    @property
     def is_private(self) -> bool:
         """On the player's own server, while no other machine can reach it."""
         return self.remote is None and self._own is not None and self._own.host == LOOPBACK
@@ -66,21 +72,34 @@ class Connection:
             next((known.title for known in self.games if known.game == game), game.replace("-", " ").capitalize())
         )
 
-    async def open(self, remote: Address | None, *, key: str | None = None, as_default: bool = False) -> None:
-        """Moves to `remote`, or to the player's own server. If that fails, the old connection stays."""
+    async def open(
+        self, remote: Address | None, *, key: str | None = None, claim: str | None = None, as_default: bool = False
+    ) -> None:
+        """Moves to `remote`, or to the player's own server. If that fails, the old connection stays.
+
+        With a `claim` code, the player becomes the one that it names.
+        """
         address = remote or await self._own_address()
-        passing = self._guest or (remote is None and self._own is not None and not self._own.lasting)
+        passing = self._is_guest_on(remote)
+        if claim and passing:
+            raise BadInput("this window plays as a guest and remembers nothing, so the code would be wasted")
         server = server_name(remote)
         passes = {} if passing else load_profile(profile_path()).servers
         known = passes.get(server) or self._guest_passes.get(address, Pass())
         key = self._own.key if remote is None and self._own else key or known.key
         async with AsyncExitStack() as closer:
-            client = await self._greet(closer, address, known.token, key)
+            client = await self._greet(closer, address, None if claim else known.token, key, claim)
             self.games = await client.games()
             old, self._closer = self._closer, closer.pop_all()
         self._client, self.remote, self.unfinished_race = client, remote, client.me.race
         await old.aclose()
-        granted = Pass(client.me.token, key if remote else None)
+        granted = replace(known, token=client.me.token, key=key if remote else None)
+        if claim:
+            self.name = printable(client.me.name)
+        if known.token and known.token != granted.token:
+            granted = replace(granted, former_tokens=[*known.former_tokens, known.token][-_FORMER_TOKENS:])
+        if claim and known.token:
+            self.notes.append(f"the token of the player you were is kept in {profile_path()}, under former_tokens")
 
         def remembered(profile: Profile) -> Profile:
             # If another window became a new player here meanwhile, its token is the one to keep.
@@ -117,6 +136,9 @@ class Connection:
         if self._own:
             await asyncio.to_thread(self._own.stop)
 
+    def _is_guest_on(self, remote: Address | None) -> bool:
+        return self._guest or (remote is None and self._own is not None and not self._own.lasting)
+
     async def _own_address(self) -> Address:
         own = self._own = self._own or OwnServer()
         try:
@@ -129,9 +151,11 @@ class Connection:
             self.notes.append("Your saved races are in use or out of reach, so this window plays as a guest.")
         return address
 
-    async def _greet(self, closer: AsyncExitStack, address: Address, token: str | None, key: str | None) -> Client:
+    async def _greet(
+        self, closer: AsyncExitStack, address: Address, token: str | None, key: str | None, claim: str | None = None
+    ) -> Client:
         try:
-            return await closer.enter_async_context(connect(address, self.name, token=token, key=key))
+            return await closer.enter_async_context(connect(address, self.name, token=token, key=key, claim=claim))
         except Refused as error:
             if error.code != ErrorCode.BAD_TOKEN or token is None:
                 raise

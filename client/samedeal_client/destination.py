@@ -1,18 +1,38 @@
-"""Which server a command talks to."""
+"""Which server a command talks to, and which race it means there."""
 
 import os
-from typing import NamedTuple
+import re
+from dataclasses import replace
+from typing import Final, NamedTuple
 
 from samedeal_client.address import Address, parse_invitation
 from samedeal_client.own_server import LOOPBACK
 from samedeal_client.plan import Plan
 from samedeal_client.profile import LOCAL, Profile, parse_server
 
+_PAGE_LINK: Final = re.compile(
+    r"(?P<server>.*[^/])/(?P<page>r|watch|ghost|replay)/(?P<race>[^/?#]+)(?:/(?P<seat>[0-9]{1,2}))?/?"
+    r"(?:\?[^#]*)?(?:#(?P<secret>.*))?"
+)
+
 
 class Destination(NamedTuple):
     remote: Address | None  # None for the player's own server.
     race: str | None  # The code or id, without its server.
     chosen: bool  # Named just now, and so worth remembering.
+
+
+def with_link_read(plan: Plan) -> Plan:
+    """A link made for a browser means the same here. `join` does whatever the link is for."""
+    if not (link := _PAGE_LINK.fullmatch((plan.race or "").strip())):
+        return plan
+    return replace(
+        plan,
+        command=link["page"] if plan.command == "join" and link["page"] != "r" else plan.command,
+        race=f"{link['server']}/{link['race']}",
+        seat=int(link["seat"]) if plan.seat is None and link["seat"] else plan.seat,
+        secret=plan.secret or link["secret"] or None,
+    )
 
 
 def destination(plan: Plan, profile: Profile) -> Destination:

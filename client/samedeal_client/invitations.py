@@ -1,43 +1,85 @@
-"""The lines that a player passes on to friends."""
+"""The lines and links that a player passes on: to friends, or to another device of their own."""
 
 import ipaddress
+from typing import NamedTuple
 
 from samedeal_client.address import Address
 from samedeal_client.connection import Connection
 from samedeal_client.network import lan_address
 from samedeal_client.own_server import LOOPBACK
+from samedeal_protocol.errors import ErrorCode, Refused
 from samedeal_protocol.text import printable
 
 
-def command_line(command: str, address: Address, race: str, *flags: str) -> str:
-    invitation = address.invitation(printable(race))
-    # A shell would read the brackets of an IPv6 address as a pattern.
-    return " ".join(["samedeal", command, f"'{invitation}'" if "[" in invitation else invitation, *flags])
+class Invitation(NamedTuple):
+    line: str  # To type in a terminal.
+    link: str  # To open in a browser.
+    advice: str
+
+    def __str__(self) -> str:
+        return f"In a terminal: {self.line}\nIn a browser:  {self.link}"
 
 
-def join_line(connection: Connection, code: str) -> str:
-    return command_line("join", connection.address_for_friends, code)
-
-
-def reach_advice(connection: Connection) -> str:
-    """Who can use the line, and what to do for those who cannot."""
+def to_race(connection: Connection, code: str) -> Invitation:
     address = connection.address_for_friends
     if _is_loopback(address):
-        return "That works on this machine only. In a second window here, add --guest to be a second player."
-    if connection.remote:
-        return "That works for anyone who can reach this server."
-    return (
-        f"That works on your network, while this window is open. From further away: share a VPN, or forward "
-        f"TCP port {address.port} on your router, and put that address in the line."
+        advice = "These work on this machine only. In a second window here, add --guest to be a second player."
+    elif connection.remote:
+        advice = "These work for anyone who can reach this server."
+    else:
+        advice = (
+            f"These work on your network while this window is open. From further away: share a VPN, or forward "
+            f"TCP port {address.port} on your router, and use that address."
+        )
+    return Invitation(_line("join", address, code), _link(address, f"/r/{code}"), advice)
+
+
+def to_commentary(connection: Connection, code: str, secret: str) -> Invitation:
+    address = connection.address_for_friends
+    advice = "These show every board live. On a public stream, that gives cards away to the racers."
+    return Invitation(
+        _line("watch", address, code, f"--secret={secret}"), _link(address, f"/watch/{code}#{secret}"), advice
     )
 
 
-def ghost_challenge(connection: Connection, race: str, seat: int) -> tuple[str, str]:
-    """The line that races a run, and when it works."""
-    private = connection.is_private
-    address = Address(lan_address() or LOOPBACK) if private else connection.address_for_friends
-    when = "whenever they like" if connection.remote else "while you have `samedeal host` running"
-    return command_line("ghost", address, race, "--seat", str(seat)), when
+def to_ghost(connection: Connection, race: str, seat: int) -> Invitation:
+    address = _lasting_address(connection)
+    when = "whenever they like" if connection.remote else "while you are hosting"
+    advice = f"A friend can race this run's ghost on the same deal, {when}."
+    return Invitation(_line("ghost", address, race, f"--seat {seat}"), _link(address, f"/ghost/{race}/{seat}"), advice)
+
+
+async def to_identity(connection: Connection, *, recovery: bool) -> Invitation:
+    if connection.is_guest:
+        raise Refused(ErrorCode.NOT_ALLOWED, "this window plays as a guest, so it has no lasting player to link")
+    claim = await connection.client.claim(recovery=recovery)
+    address = _lasting_address(connection)
+    life = (
+        "until you make a new one"
+        if claim.expires_in_ms is None
+        else f"once, for {claim.expires_in_ms // 60_000} minutes"
+    )
+    when = "" if connection.remote else ", while you are hosting"
+    advice = (
+        f"The code {printable(claim.code)} makes another terminal or a browser you. "
+        f"It works {life}{when}. Keep it to yourself."
+    )
+    return Invitation(_line("link", address, claim.code), _link(address, "/"), advice)
+
+
+def _lasting_address(connection: Connection) -> Address:
+    """A private server's port changes, so this is where it will be when the player hosts."""
+    return Address(lan_address() or LOOPBACK) if connection.is_private else connection.address_for_friends
+
+
+def _line(command: str, address: Address, code: str, flags: str = "") -> str:
+    invitation = address.invitation(code)
+    # A shell would read the brackets of an IPv6 address as a pattern.
+    return printable(" ".join(["samedeal", command, f"'{invitation}'" if "[" in invitation else invitation, flags]))
+
+
+def _link(address: Address, path: str) -> str:
+    return printable(f"{address}{path}" if address.secure else f"http://{address}{path}")
 
 
 def _is_loopback(address: Address) -> bool:

@@ -14,7 +14,7 @@ _UNSHIFTED: Final = dict(zip('~!@#$%^&*()_+{}|:"<>', "`1234567890-=[]\\;',.", st
 _ROW_LENGTHS: Final = {"columns": 10, "reserves": 4}
 
 
-class Keymap(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+class Keymap(Struct, frozen=True, forbid_unknown_fields=True):
     columns: str = "asdfghjkl;"
     reserves: str = "qwer"
     waste: str = "w"

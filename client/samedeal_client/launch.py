@@ -1,11 +1,14 @@
 """Runs a plan. The player's own server is started first, and the slow imports happen while it comes up."""
 
 import io
+import os
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from samedeal_client.destination import Destination, destination
+from samedeal_client.destination import Destination, destination, with_link_read
 from samedeal_client.folders import profile_path
 from samedeal_client.own_server import OwnServer
 from samedeal_client.plan import Plan
@@ -18,7 +21,8 @@ if TYPE_CHECKING:
 
 
 def launch(plan: Plan) -> None:
-    on_terminal = all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout))
+    plan = with_link_read(plan)
+    on_terminal = plan.command != "link" and all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout))
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # A name may not fit the output's encoding.
     name = None if plan.name is None else clean_name(plan.name)
@@ -53,22 +57,36 @@ async def _run(plan: Plan, connection: "Connection", place: Destination | None, 
     from samedeal_client.replays import FileReplays
 
     if on_terminal:
+        # Textual reads this on import. At its usual 60, a key waits longer for a frame than for the server.
+        os.environ.setdefault("TEXTUAL_FPS", "250")
         from samedeal_client.tui.app import run_on_terminal
     try:
         saved = None if place else await FileReplays(plan.race or "").run(plan.seat)
         if place:
-            await _arrive(plan, connection, place)
+            with _passing_line(f"Connecting to {place.remote}..." if on_terminal and place.remote else ""):
+                await _arrive(plan, connection, place)
             plan = replace(plan, race=place.race, game=connection.game(plan.game).game)
         await (run_on_terminal(connection, plan, saved) if on_terminal else _run_without_terminal(connection, plan))
     finally:
         await connection.close()
 
 
+@contextmanager
+def _passing_line(text: str) -> Iterator[None]:
+    """A server that is switched off takes seconds to be missed."""
+    print(text, end="", flush=True)
+    try:
+        yield
+    finally:
+        print(f"\r{' ' * len(text)}\r" if text else "", end="", flush=True)
+
+
 async def _arrive(plan: Plan, connection: "Connection", place: Destination) -> None:
     from samedeal_client.link import Unreachable
 
+    claim = place.race if plan.command == "link" else None
     try:
-        await connection.open(place.remote, key=plan.key, as_default=place.chosen)
+        await connection.open(place.remote, key=plan.key, claim=claim, as_default=place.chosen)
     except SamedealError as error:
         if place.chosen or place.remote is None:
             raise

@@ -2,7 +2,7 @@
 
 import asyncio
 
-from samedeal_client import wording
+from samedeal_client import invitations, racing, wording
 from samedeal_client.client import Client
 from samedeal_client.connection import Connection
 from samedeal_client.plan import Plan
@@ -12,12 +12,13 @@ from samedeal_protocol.requests import BotLevel
 from samedeal_protocol.text import printable
 
 _DEMO_SECONDS = 15
+_DEMO_DEAL = "28161"  # Cards go up from the first move; most deals show nothing in so short a race.
 _DEMO_LEVELS: tuple[BotLevel, ...] = (2, 3)
 _REPORT_SECONDS = 2
 
 
 async def show_bot_race(connection: Connection, plan: Plan, seconds: int = _DEMO_SECONDS) -> None:
-    client = connection.client
+    client, find_deal = connection.client, racing.wants_a_found_deal(plan)
     race = await client.create(
         plan.game,
         options=dict(plan.options),
@@ -25,9 +26,10 @@ async def show_bot_race(connection: Connection, plan: Plan, seconds: int = _DEMO
         seconds=seconds,
         countdown=0,
         seed=plan.seed,
-        pysol_number=plan.pysol,
+        pysol_number=plan.pysol if plan.pysol or plan.seed or find_deal else _DEMO_DEAL,
         difficulty=plan.difficulty,
         sit_out=True,
+        find_deal=find_deal,
     )
     print(f"There is no terminal here, so two bots race at {connection.title(race.game)} for {seconds} seconds.")
     print("Run `samedeal play` in a terminal to race them yourself.\n", flush=True)
@@ -67,6 +69,15 @@ async def show_day(connection: Connection, plan: Plan) -> None:
     print(wording.printable_lines(day.share or "Run this in a terminal to play."))
 
 
+async def show_link(connection: Connection, plan: Plan) -> None:
+    me, server = connection.client.me, connection.remote or "your own server"
+    if plan.race:
+        print(f"You are now {printable(me.name)} {wording.id_mark(me.player)} on {server}.")
+    else:
+        invitation = await invitations.to_identity(connection, recovery=plan.recovery)
+        print(invitation.advice, invitation, sep="\n")
+
+
 def _progress_line(client: Client) -> str:
     names = wording.names(client.race.players if client.race else [])
     scores = [
@@ -84,7 +95,14 @@ def _standings_lines(result: Result) -> list[str]:
         f" at {wording.fine_time(row.ms)}, {wording.counted(row.moves, 'move')}"
         for row in result.standings
     ]
-    return ["Standings", *rows, *([f"Seed: {printable(result.seed)}"] if result.seed else [])]
+    deal = f"PySolFC game {result.pysol_number}" if result.pysol_number else f"seed {result.seed}"
+    return [printable(f"Standings, on {deal}"), *rows]
 
 
-COMMANDS = {"play": show_bot_race, "leaderboard": show_leaderboard, "races": show_races, "daily": show_day}
+COMMANDS = {
+    "play": show_bot_race,
+    "leaderboard": show_leaderboard,
+    "races": show_races,
+    "daily": show_day,
+    "link": show_link,
+}

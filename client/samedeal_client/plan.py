@@ -38,5 +38,6 @@ class Plan:
     race: str | None = None
     seat: int | None = None
     secret: str | None = None
+    recovery: bool = False
     date: str | None = None
     board: BoardName = "daily"

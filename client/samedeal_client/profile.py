@@ -29,6 +29,7 @@ class Pass(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
 
     token: str | None = None
     key: str | None = None
+    former_tokens: list[str] = []  # Replaced by `samedeal link`, or because the server did not know them.
 
 
 class Profile(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -125,7 +126,9 @@ def _read(content: bytes) -> Profile:
 
 def _passes(given: dict[str, Pass]) -> dict[str, Pass]:
     passes = {
-        server_name(parse_server(server)): Pass(known.token and known.token.strip(), known.key and known.key.strip())
+        server_name(parse_server(server)): replace(
+            known, token=known.token and known.token.strip(), key=known.key and known.key.strip()
+        )
         for server, known in given.items()
     }
     if len(passes) < len(given):

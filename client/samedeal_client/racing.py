@@ -30,6 +30,11 @@ async def race_ghost(client: Client, race: str, seat: int | None) -> None:
         await client.ready()
 
 
+def wants_a_found_deal(plan: Plan) -> bool:
+    """The default game is worth racing on any deal, so a newcomer's first race never waits for a search."""
+    return plan.seed is None and plan.pysol is None and (plan.game != Plan.game or plan.difficulty is not None)
+
+
 async def _create(
     client: Client, plan: Plan, *, seats: int, countdown: int = 3, usual_format: str = "sprint"
 ) -> RaceInfo:
@@ -48,4 +53,5 @@ async def _create(
         public=plan.public,
         night=plan.night,
         sit_out=plan.sit_out,
+        find_deal=plan.command != "host" and wants_a_found_deal(plan),
     )

@@ -40,13 +40,12 @@ class Name(NamedTuple):
 def names(people: Iterable[Person]) -> dict[str, Name]:
     """By player id. Bots and ghosts are marked, and namesakes get the start of their id."""
     everyone = {person.player: person for person in people}
-    uses = Counter(printable(person.name).casefold() for person in everyone.values())
-    found = {}
-    for player, person in everyone.items():
-        given = printable(person.name)
-        marks = [id_mark(player) if uses[given.casefold()] > 1 else "", kind_mark(person)]
-        found[player] = Name(given, " ".join(filter(None, marks)))
-    return found
+    plain = {player: Name(printable(person.name), kind_mark(person)) for player, person in everyone.items()}
+    uses = Counter(str(name).casefold() for name in plain.values())
+    return {
+        player: name._replace(mark=f"{name.mark} {id_mark(player)}".strip()) if uses[str(name).casefold()] > 1 else name
+        for player, name in plain.items()
+    }
 
 
 def id_mark(player: str) -> str:

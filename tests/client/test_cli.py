@@ -11,11 +11,11 @@ from samedeal_client import plain
 from samedeal_client.address import Address
 from samedeal_client.cli import main
 from samedeal_client.connection import Connection
-from samedeal_client.destination import destination
+from samedeal_client.destination import destination, with_link_read
 from samedeal_client.network import best_address
 from samedeal_client.own_server import OwnServer
 from samedeal_client.plan import Plan
-from samedeal_client.profile import Profile
+from samedeal_client.profile import Profile, load_profile
 
 
 @pytest.fixture(autouse=True)
@@ -95,7 +95,7 @@ def test_a_server_that_was_reset_makes_a_new_player_who_then_lasts(capsys, profi
     printed, saved = capsys.readouterr(), profile.read_text()
     assert "Castle of Indolence" in printed.out
     assert "new player" in printed.err
-    assert "forgotten" not in saved
+    assert json.loads(saved)["servers"]["local"]["former_tokens"] == ["forgotten"]
     assert main(["races"]) == 0
     assert (capsys.readouterr().err, profile.read_text()) == ("", saved)
 
@@ -133,6 +133,42 @@ async def test_a_second_window_is_a_guest_and_bots_race_without_a_terminal(capsy
 )
 def test_which_server_a_command_uses(plan, remembered, expected):
     assert destination(plan, Profile(server=remembered)).remote == expected
+
+
+@pytest.mark.parametrize(
+    ("link", "meaning"),
+    [
+        ("http://club:1/r/ABC", Plan("join", race="http://club:1/ABC")),
+        ("https://club/watch/ABC#hush", Plan("watch", race="https://club/ABC", secret="hush")),
+        ("club:1/ghost/abc/2/", Plan("ghost", race="club:1/abc", seat=2)),
+        ("https://club/replay/abc?from=chat", Plan("replay", race="https://club/abc")),
+        ("http://watch/ABC", Plan("join", race="http://watch/ABC")),
+    ],
+)
+def test_a_browser_link_means_the_same_in_a_terminal(link, meaning):
+    assert with_link_read(Plan("join", race=link)) == meaning
+
+
+def test_a_code_carries_a_player_to_another_profile_once(capsys, monkeypatch, tmp_path):
+    own = OwnServer(lasting=False)
+    try:
+        address = str(own.wait())
+        assert main(["link", "--server", address, "--name", "North"]) == 0
+        invitation = capsys.readouterr().out.partition("samedeal link ")[2].split()[0]
+        other = tmp_path / "other.json"
+        monkeypatch.setenv("SAMEDEAL_PROFILE", str(other))
+        assert main(["races", "--server", address, "--name", "South"]) == 0
+        before = load_profile(other).servers[address].token
+        assert main(["link", invitation]) == 0
+        printed = capsys.readouterr()
+        assert "You are now North" in printed.out
+        assert "former_tokens" in printed.err
+        linked = load_profile(other)
+        assert (linked.name, linked.servers[address].former_tokens) == ("North", [before])
+        assert failure(capsys, "link", invitation)[0] == 1
+        assert load_profile(other) == linked
+    finally:
+        own.stop()
 
 
 def test_friends_are_given_the_address_on_the_real_network():

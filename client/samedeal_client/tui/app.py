@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 import locale
 import os
+import signal
 import sys
 from collections.abc import Callable
 from typing import Final
@@ -18,6 +19,7 @@ from samedeal_client.plan import Plan
 from samedeal_client.tui.draw import inks
 from samedeal_client.tui.draw.canvas import Canvas, Look, Target
 from samedeal_client.tui.openings import begin, first_page
+from samedeal_client.tui.pages.curtain import Curtain
 from samedeal_client.tui.pages.race import route
 from samedeal_client.tui.shell import Shell
 from samedeal_client.tui.surface import Surface
@@ -58,8 +60,9 @@ class SamedealApp(App[None]):
     def on_mount(self) -> None:
         self.shell.open(first_page(self.shell, self._plan, self._saved))
         self.shell.listen()
-        if self._saved is None:
-            self.shell.start(self._begin())
+        if self._saved is None and self._plan.command != "menu":
+            self.shell.open(curtain := Curtain(self.shell))
+            self.shell.start(self._begin(curtain))
         self.set_interval(_FRAME_SECONDS, self.redraw)
         self.redraw()
 
@@ -71,9 +74,8 @@ class SamedealApp(App[None]):
 
     def on_key(self, event: events.Key) -> None:
         event.prevent_default()
-        typed = event.character if event.is_printable and "+" not in event.key[:-1] else None
         self.shell.hush()
-        self.shell.top.press(typed if typed and typed != " " else event.key.removeprefix("shift+"))
+        self.shell.top.press(key_name(event))
         self.redraw()
 
     def on_paste(self, event: events.Paste) -> None:
@@ -125,12 +127,23 @@ class SamedealApp(App[None]):
     def _target_under(self, event: events.MouseEvent) -> Target | None:
         return self.surface.canvas.target_at(event.screen_x, event.screen_y) if self.surface.canvas else None
 
-    async def _begin(self) -> None:
+    async def _begin(self, curtain: Curtain) -> None:
         """If what the command asked for cannot be done, the player hears it back at the prompt."""
         try:
             await begin(self.shell, self._plan)
         except SamedealError as error:
             self.finish(error)
+        else:
+            self.shell.withdraw(curtain)
+
+
+def key_name(event: events.Key) -> str:
+    """The character typed, or else the key's name: `space`, `enter`, `ctrl+u`."""
+    modifiers, _, key = event.key.rpartition("+")
+    if modifiers == "shift":
+        return key.upper() if len(key) == 1 else key
+    is_text = event.is_printable and not modifiers and key != "space"
+    return event.character if is_text and event.character else event.key
 
 
 def terminal_look(ascii_only: bool) -> Look:
@@ -145,6 +158,8 @@ async def run_on_terminal(connection: Connection, plan: Plan, saved: Replay | No
     if look.colour:
         os.environ.pop("NO_COLOR", None)  # An empty value means nothing, but Textual would obey it.
     app = SamedealApp(connection, plan, look, saved)
+    with contextlib.suppress(NotImplementedError):  # On Windows.
+        asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, app.finish)  # Gives the terminal back whole.
     await app.run_async()
     for words in app.shell.parting_words.values():
         print(words)
@@ -163,7 +178,7 @@ async def _take_leave(connection: Connection) -> None:
     if going and race.kind == "daily":
         print("Your daily attempt is not over. To go on with it: samedeal daily")
     elif going and connection.remote:
-        print(f"Your run is not over. To go on with it: {invitations.join_line(connection, race.code or race.race)}")
+        print(f"Your run is not over. To go on with it: {invitations.to_race(connection, race.code or race.race).line}")
     else:
         with contextlib.suppress(SamedealError, TimeoutError):
             await asyncio.wait_for(client.leave(), _GOODBYE_SECONDS)

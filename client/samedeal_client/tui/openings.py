@@ -37,10 +37,8 @@ async def begin(shell: Shell, plan: Plan) -> None:
             await racing.race_bots(client, plan)
         case "host":
             race = await racing.host(client, plan)
-            line = invitations.join_line(shell.connection, race.code or race.race)
-            shell.parting_words["invitation"] = (
-                f"Friends join with: {line}\n{invitations.reach_advice(shell.connection)}"
-            )
+            invitation = invitations.to_race(shell.connection, race.code or race.race)
+            shell.parting_words["invitation"] = f"Friends join with one of these.\n{invitation}\n{invitation.advice}"
         case "join" if plan.race:
             await client.join(plan.race)
         case "ghost" if plan.race:

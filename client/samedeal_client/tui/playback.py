@@ -6,7 +6,7 @@ from itertools import accumulate
 from typing import Final
 
 from samedeal_protocol.messages import Step
-from samedeal_protocol.notation import Piles
+from samedeal_protocol.notation import Piles, pile_kind
 
 SPEEDS: Final = (0.5, 1.0, 2.0, 4.0, 8.0, 16.0)
 
@@ -27,6 +27,10 @@ class Playback:
     @property
     def piles(self) -> Piles:
         return self.positions[self.moves]
+
+    @property
+    def score(self) -> int:
+        return sum(len(cards) for name, cards in self.piles.items() if pile_kind(name) == "foundation")
 
     @property
     def next_move(self) -> str | None:

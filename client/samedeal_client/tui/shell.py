@@ -74,6 +74,11 @@ class Shell:
         if not all(other.is_dialog for other in closing):
             page.shown()
 
+    def withdraw(self, page: Page) -> None:
+        """Takes away a page that has done its job, and leaves any that it opened."""
+        if page in self.pages:
+            self.pages.remove(page)
+
     def close_dialogs(self) -> None:
         while self.top.is_dialog:
             self.close(self.top)

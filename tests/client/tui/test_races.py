@@ -1,9 +1,11 @@
 """Whole races, from the lobby to the result, with a second player on the client library."""
 
 import re
+from contextlib import AsyncExitStack
 
 from samedeal_client import connect
 from tests.client.tui.windows import JOSEPHINE, Window, window
+from tests.client.tui.wires import cuttable
 
 
 async def stop_run(player: Window) -> None:
@@ -47,10 +49,10 @@ async def test_a_friend_joins_by_the_line_on_screen_and_the_run_becomes_a_challe
         await host.until(lambda: friend.me.player in host.client.boards)
         await host.sees("1st", "2nd", "large")
         await friend.stop()
-        await host.sees("You win!")
+        await host.sees("You win, with 2 cards")
         await host.press("b")
         await host.sees("samedeal ghost")
-        race = re.search(r"samedeal ghost \S+/(\S+) --seat 0", host.app.shell.parting_words["challenge"])[1]
+        race = re.search(r"samedeal ghost \S+/(\S+) --seat 0", host.app.shell.parting_words["Beat this run"])[1]
     async with window(server, "ghost", race=race, seat=0, guest=True, name="South") as rival:
         await rival.sees("North (ghost)", "South")
 
@@ -68,7 +70,7 @@ async def test_a_second_window_takes_the_run_up_and_the_first_lets_go(server):
             await first.board(2)
             await looker.press("p")
             assert (await looker.board(2)).score == 2
-            await first.sees("Another window took your seat", "Quick match")
+            await first.sees("Another window took your seat")
             assert first.client.race is None
 
 
@@ -151,3 +153,32 @@ async def test_a_wrong_code_in_the_menu_is_explained_in_place(server):
         await player.press("escape", "n")
         await player.type("West")
         await player.until(lambda: player.client.me.name == "West")
+
+
+async def test_keys_pressed_while_the_link_is_down_are_played_when_it_is_back(server):
+    async with cuttable(server) as wire, window(wire.address, "play", solo=True, **JOSEPHINE) as player:
+        await player.sees("k→up")
+        wire.cut()
+        await player.sees("reconnecting")
+        await player.press("k", "k")
+        await player.sees("2 moves kept")
+        wire.mend()
+        assert (await player.board(2)).score == 2
+        await player.sees("● connected")
+
+
+async def test_in_a_big_race_a_spectator_is_sent_the_boards_on_screen(server):
+    async with AsyncExitStack() as stack:
+        racers = [await stack.enter_async_context(connect(server, f"Player {number}")) for number in range(1, 21)]
+        race = await racers[0].create("josephine", seats=len(racers), countdown=0, pysol_number="98")
+        for racer in racers[1:]:
+            await racer.join(race.race)
+        await racers[0].start()
+        last = racers[-1]
+        await last.until(lambda: last.board)
+        async with window(server, "watch", race=race.code) as watcher:
+            await watcher.sees("1st Player 1 ", "64")
+            await watcher.press("left")
+            await watcher.sees("1st Player 20")
+            last.move("d")
+            await watcher.sees("63")

@@ -3,7 +3,9 @@
 import json
 
 import pytest
+from textual.events import Key
 
+from samedeal_client.tui.app import key_name
 from samedeal_client.tui.draw.canvas import Look
 from tests.client.tui.windows import CASTLE, JOSEPHINE, window
 
@@ -50,8 +52,7 @@ async def test_a_refused_move_is_explained_and_the_next_one_counts(server):
         await player.sees("a→g")
         await player.press("s", "k")
         assert (await player.board(1)).score == 1
-        await player.sees("3♠")
-        assert "3♠" in player.lines[-2]
+        await player.sees("3♠ has nowhere to go")
 
 
 async def test_the_mouse_clicks_drags_and_picks(server):
@@ -96,7 +97,7 @@ async def test_keys_are_remapped_in_the_menu_and_remembered(server, home):
         await player.sees("is used twice")
         await player.type("1234567890")
         await player.until(lambda: "Keys for" not in player.text)
-    assert json.loads((home / "profile.json").read_text())["keys"] == {"columns": "1234567890"}
+    assert json.loads((home / "profile.json").read_text())["keys"]["columns"] == "1234567890"
     async with window(server, "play", solo=True, **JOSEPHINE) as player:
         await player.sees("1→5", "8→up")
         await player.press("k", "8", "!", "6")
@@ -130,3 +131,24 @@ async def test_a_window_that_is_too_small_says_so_and_recovers(server):
         await player.sees("at least")
         await player.pilot.resize_terminal(160, 50)
         await player.sees("a→g")
+
+
+async def test_keys_meant_for_the_cards_do_not_act_on_the_result(server):
+    clock = [0]
+    async with window(server, "play", solo=True, now_ms=lambda: clock[0], **CASTLE) as player:
+        await player.sees("q→s")
+        await player.client.stop()
+        await player.sees("q quit")
+        await player.press("q")
+        assert player.app.return_code is None
+        clock[0] += 2_000
+        await player.press("q")
+        await player.until(lambda: player.app.return_code == 0)
+
+
+@pytest.mark.parametrize(
+    ("key", "character", "name"),
+    [("colon", ":", ":"), ("shift+a", None, "A"), ("shift+space", " ", "space"), ("alt+a", "a", "alt+a")],
+)
+def test_keys_are_read_alike_from_every_kind_of_terminal(key, character, name):
+    assert key_name(Key(key, character)) == name

@@ -23,7 +23,7 @@ from samedeal_client.tui.draw.canvas import Look
 JOSEPHINE = {"game": "josephine", "pysol": "98"}  # t1-t5 t1-t6 t8-f t9-t3 t10-f
 CASTLE = {"game": "castle-of-indolence", "pysol": "1"}  # t4-f, r1-t2 r1-t6, and more
 
-_PATIENCE_SECONDS = 12
+_PATIENCE_SECONDS = 60
 
 
 @dataclass

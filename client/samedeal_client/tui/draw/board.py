@@ -9,7 +9,9 @@ from samedeal_client.tui.draw.cards import card_ink, card_text, draw_back, draw_
 from samedeal_protocol.notation import FACE_DOWN, FOUNDATION, Card, PileKind, ReadOnlyPiles, pile_kind
 
 _WIDEST_PITCH: Final = 13  # Cards any wider stop looking like cards.
-_TOP_ROW_WIDTH: Final = 60  # It has more piles than there are columns, so it may stick out to this width.
+# The top row has more piles than there are columns, so it may stick out to the larger of these widths.
+_TOP_ROW_CARDS: Final = 10
+_TOP_ROW_WIDTH: Final = 60
 _PEEK_WIDTH: Final = 3
 
 
@@ -32,7 +34,7 @@ class _Size(NamedTuple):
 def draw_board(canvas: Canvas, box: Box, piles: ReadOnlyPiles, marks: Marks) -> None:
     columns = _named(piles, "column")
     size = _card_size(min(box.width // max(len(columns), 1), _WIDEST_PITCH), box.height)
-    box = box.centred(max(size.pitch * len(columns), _TOP_ROW_WIDTH), box.height)
+    box = box.centred(max(size.pitch * max(len(columns), _TOP_ROW_CARDS), _TOP_ROW_WIDTH), box.height)
     air = int(box.height >= 20)
     _draw_top_row(canvas, box.below(air).top(size.height), piles, marks, size)
     area = box.below(size.height + 1 + 2 * air)
@@ -82,7 +84,7 @@ def _draw_top_row(canvas: Canvas, row: Box, piles: ReadOnlyPiles, marks: Marks, 
 def _draw_stack(canvas: Canvas, place: Box, name: str, cards: Sequence[Card], marks: Marks) -> None:
     canvas.clickable(place._replace(height=place.height + 1), Spot(name))
     if not cards:
-        draw_slot(canvas, place, "A" if pile_kind(name) == "foundation" and place.width > 2 else "")
+        draw_slot(canvas, place, "A" if pile_kind(name) == "foundation" and min(place.width, place.height) > 2 else "")
     elif cards[-1] == FACE_DOWN:
         draw_back(canvas, place, str(len(cards)))
     else:

@@ -1,10 +1,11 @@
 """One card. With colour it is a white shape on the felt; without, an outline."""
 
+import re
 from typing import Final
 
 from samedeal_client.tui.draw import inks
 from samedeal_client.tui.draw.canvas import Box, Canvas, Ink
-from samedeal_protocol.notation import Card
+from samedeal_protocol.notation import RANKS, SUITS, Card
 
 _PIPS: Final = {"C": "♣", "D": "♦", "H": "♥", "S": "♠"}
 _LIFTED_MARK: Final = "*"
@@ -13,6 +14,11 @@ _LIFTED_MARK: Final = "*"
 def card_text(card: Card, width: int = 3) -> str:
     rank = "10" if card[:1] == "T" and width >= 3 else card[:1]
     return rank + _PIPS.get(card[1:], "?")
+
+
+def with_pips(text: str, names: str = "") -> str:
+    """The server's words, with cards written as they are on the table. A player may be called JD, though."""
+    return re.sub(rf"\b[{RANKS}][{SUITS}]\b", lambda card: card[0] if card[0] in names else card_text(card[0]), text)
 
 
 def card_ink(card: Card, paper: str | None = None) -> Ink:

@@ -9,6 +9,8 @@ from samedeal_client.tui.draw.parts import draw_name
 from samedeal_client.wording import Name
 from samedeal_protocol.formats import clock_text
 
+_LEAST_CARDS = 10  # On the scale, so that one card does not look like a triumph.
+_LEGEND_ENTRY_WIDTH = 12  # Kept for each name that is still to come.
 _LIGHT, _HEAVY = tuple("─│╭╯"), tuple("━┃┏┛")
 
 
@@ -24,7 +26,7 @@ def draw_chart(
     """A curve holds the time of each card scored. The run in `seat` is the heavy line."""
     if box.height < 4:
         return
-    most = max(1, *map(len, curves))
+    most = max(_LEAST_CARDS, *map(len, curves))
     scale, plot = box.top(box.height - 1).split(len(str(most)), gap=1)
     canvas.write(scale, str(most), inks.QUIET, "right")
     canvas.write(scale.row(scale.height - 1), "0", inks.QUIET, "right")
@@ -41,11 +43,11 @@ def draw_chart(
 
 def draw_legend(canvas: Canvas, row: Box, curves: Sequence[Sequence[int]], seat: int, names: Sequence[Name]) -> None:
     charted = charted_seats(curves, seat)
-    share = row.width // len(charted)
     x = row.x
-    for index, ink in charted:
+    for drawn, (index, ink) in enumerate(charted):
+        room = row.right - x - _LEGEND_ENTRY_WIDTH * (len(charted) - drawn - 1)
         x = canvas.put(x, row.y, (_HEAVY if index == seat else _LIGHT)[0] * 2 + " ", ink)
-        x = draw_name(canvas, Box(x, row.y, share - 5, 1), names[index], ink) + 2
+        x = draw_name(canvas, Box(x, row.y, room - 5, 1), names[index], ink) + 2
 
 
 def _draw_curve(canvas: Canvas, plot: Box, heights: Sequence[int], strokes: Sequence[str], ink: Ink) -> None:

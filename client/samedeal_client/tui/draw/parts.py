@@ -112,7 +112,7 @@ def draw_meter(canvas: Canvas, row: Box, share: float, ink: Ink) -> None:
 def draw_panel(canvas: Canvas, width: int, height: int, title: str) -> Box:
     """Lies over the middle of the page. Returns the room inside it."""
     box = canvas.box.inset(0, 1).centred(width + 4, height + 2)
-    canvas.fill(box, inks.PANEL)
+    canvas.fill(box, inks.BAR)
     draw_outline(canvas, box, inks.QUIET)
     canvas.write(box.inset(2), f" {title} ", inks.ACCENT)
     return box.inset(2, 1)

@@ -20,6 +20,7 @@ from samedeal_protocol.messages import Day, Leaderboard
 from samedeal_protocol.text import printable
 
 _BOARD_ROWS = 30
+_RETRY_MS = 5_000
 
 
 class DailyPage(Page):
@@ -52,7 +53,8 @@ class DailyPage(Page):
 
     def tick(self) -> None:
         if self.shell.now_ms() > self._next_deal_ms and self.client.link is Link.CONNECTED:
-            self.shell.perform(self, lambda: self._turn_to(self._day.game, self._past_date()))
+            self._next_deal_ms = self.shell.now_ms() + _RETRY_MS
+            self.shell.start(self._turn_to(self._day.game, self._past_date()))
 
     def closed(self) -> None:
         if self.client.race is None:

@@ -106,4 +106,4 @@ class Prompt(Page):
         except SamedealError as error:
             self._advice = (wording.sentence(str(error)), inks.BAD)
         else:
-            self.shell.close(self)
+            self.shell.withdraw(self)

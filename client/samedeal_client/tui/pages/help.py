@@ -7,7 +7,7 @@ from samedeal_client.tui.page import Action, Page
 from samedeal_client.tui.shell import Shell
 from samedeal_protocol.text import printable
 
-_RACING = "Everyone has the same deal. More cards up wins; between equal scores, whoever got there first."
+_RACING = "One deal for all. More cards up wins; a tie goes to who got there first."
 
 
 class HelpPage(Page):
@@ -56,8 +56,7 @@ def _key_lines(keymap: Keymap) -> list[tuple[str, str]]:
         (" ".join(keymap.columns), "play from a column, to the place shown under it"),
         (f"{keymap.waste}   {' '.join(keymap.reserves)}", "play from the waste, or from a reserve"),
         (keymap.draw, "draw a card"),
-        ("shift+key, tab key", "pick up by hand; then a column's key, or enter for up"),
-        ("↑ ↓", "pick up more cards, or fewer"),
+        ("shift+key, tab key", "pick up; ↑ ↓ for how many; then a column, or enter"),
         (f"{keymap.collect}   {keymap.undo}   {keymap.hint}", "collect the safe cards; undo; a hint (in practice)"),
         ("mouse", "click to play; drag or right-click to choose where"),
         ("esc", "put the cards down, or stop your run"),

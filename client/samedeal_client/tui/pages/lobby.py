@@ -1,5 +1,6 @@
 """Before the start: who is here, what will be played, and how friends get in."""
 
+from functools import cached_property
 from typing import Final, Literal
 
 from samedeal_client import invitations, wording
@@ -8,8 +9,10 @@ from samedeal_client.tui.draw.canvas import Box, Canvas
 from samedeal_client.tui.draw.parts import Column, Line
 from samedeal_client.tui.page import Action, ListPage, after
 from samedeal_client.tui.pages.dialogs import Dialog
+from samedeal_client.tui.pages.sharing import show_invitation
 from samedeal_client.tui.pages.stage import Stage
 from samedeal_protocol.formats import FORMATS, clock_text, format_name
+from samedeal_protocol.messages import Seat
 from samedeal_protocol.requests import Difficulty, Spectators
 from samedeal_protocol.text import printable
 
@@ -19,6 +22,7 @@ _SPECTATORS: Final[dict[Spectators, str]] = {
     "none": "none",
 }
 _DIFFICULTIES: Final[tuple[Difficulty | Literal["any"], ...]] = ("any", "easy", "medium", "hard")
+_OPTION_KEYS: Final = "pui"
 _SETTINGS_WIDTH: Final = 36
 
 
@@ -31,7 +35,7 @@ class LobbyPage(Stage, ListPage):
             else []
         )
         always = [
-            Action("y", "copy", lambda: self.shell.copy("invitation", self._join_line())),
+            Action("y", "copy", lambda: self.shell.copy("invitation", str(self._invitation))),
             self.help(),
             self.back(),
         ]
@@ -52,12 +56,7 @@ class LobbyPage(Stage, ListPage):
 
     def draw(self, canvas: Canvas) -> None:
         area = parts.sheet(canvas, 28)
-        invitation = [
-            ("Friends join with", inks.QUIET),
-            (self._join_line(), inks.ACCENT),
-            (invitations.reach_advice(self.shell.connection), inks.QUIET),
-        ]
-        area = parts.draw_prose(canvas, area.inset(2), invitation).inset(-2).below(1)
+        area = _draw_invitation(canvas, area.inset(2), self._invitation).inset(-2).below(1)
         players, settings = area.split(area.width - _SETTINGS_WIDTH - 2, gap=2)
         self._draw_players(canvas, players)
         self._draw_settings(canvas, settings)
@@ -67,16 +66,29 @@ class LobbyPage(Stage, ListPage):
     def _has_commentary(self) -> bool:
         return self.attendance.secret is not None and self.attendance.seat_of(self.me) is None
 
-    def _join_line(self) -> str:
-        return invitations.join_line(self.shell.connection, self.race.code or self.race.race)
+    @cached_property
+    def _invitation(self) -> invitations.Invitation:
+        return invitations.to_race(self.shell.connection, self._code)
+
+    @property
+    def _seats(self) -> list[Seat]:
+        """The most points first."""
+        points = {row.player: row.points for row in self.race.points}
+        return sorted(self.race.players, key=lambda seat: -points.get(seat.player, 0))
+
+    @property
+    def _code(self) -> str:
+        return self.race.code or self.race.race
 
     def _what_next(self) -> str:
         seat = self.attendance.seat_of(self.me)
+        if self.is_host and seat and seat.ready and not self.race.night:
+            return "It starts when every seat is taken and ready. Enter starts it now."
         if self.is_host:
             return "Press Enter to start when everyone is here."
         if seat and not seat.ready:
             return "Press Enter when you are ready."
-        return "Waiting for the host to start." if seat else "You are watching. The race has yet to start."
+        return "You are ready. Waiting for the start." if seat else "You are watching. The race has yet to start."
 
     def _draw_players(self, canvas: Canvas, box: Box) -> None:
         race = self.race
@@ -91,7 +103,7 @@ class LobbyPage(Stage, ListPage):
                 ],
                 inks.ACCENT if seat.player == self.me else inks.TEXT,
             )
-            for seat in race.players
+            for seat in self._seats
         ]
         heading = "Players" if race.night else f"Players, {len(race.players)} of {race.seats}"
         columns = [Column(heading), Column("", 7), *([Column("Pts", 3, "right")] if points else [])]
@@ -139,16 +151,16 @@ class LobbyPage(Stage, ListPage):
         ]
 
     def _option_settings(self) -> list[tuple[Action, str]]:
-        def setting(key: int, option: str, values: list[str]) -> tuple[Action, str]:
+        def setting(key: str, option: str, values: list[str]) -> tuple[Action, str]:
             value = self.race.options.get(option, values[0])
             changed = self.race.options | {option: after(value, values)}
-            action = Action(str(key), "Option", lambda: self.client.configure(options=changed))
+            action = Action(key, "Option", lambda: self.client.configure(options=changed))
             return action, printable(f"{option.replace('_', ' ')}: {value}")
 
         options = [
             pair for game in self.shell.connection.games if game.game == self.race.game for pair in game.options.items()
         ]
-        return [setting(key, *pair) for key, pair in enumerate(options, 1)]
+        return [setting(key, *pair) for key, pair in zip(_OPTION_KEYS, options, strict=False)]
 
     def _start(self) -> object:
         others = [seat for seat in self.race.players if seat.player != self.me]
@@ -169,7 +181,7 @@ class LobbyPage(Stage, ListPage):
         self.shell.open(Dialog(self.shell, "Add a bot", [("A bot sees only what a player sees.", inks.TEXT)], levels))
 
     def _ask_to_remove(self) -> None:
-        seats = self.race.players[self.cursor : self.cursor + 1]
+        seats = self._seats[self.cursor : self.cursor + 1]
         if not seats or seats[0].player == self.me:
             self.shell.say("Choose a player with ↑ and ↓ first.")
             return
@@ -179,12 +191,14 @@ class LobbyPage(Stage, ListPage):
         self.shell.open(Dialog(self.shell, "Remove a player?", text, choices, cancel="keep"))
 
     def _show_commentary(self) -> None:
-        address, secret = self.shell.connection.address_for_friends, printable(self.attendance.secret or "")
-        line = invitations.command_line("watch", address, self.race.code or self.race.race, f"--secret={secret}")
-        warning = "It shows every board live. On a public stream, that gives cards away to the racers."
-        copying = Action("y", "copy", lambda: self.shell.copy("commentary", line))
-        self.shell.open(
-            Dialog(
-                self.shell, "Commentary link", [(line, inks.ACCENT), ("", inks.TEXT), (warning, inks.BAD)], [copying]
-            )
-        )
+        invitation = invitations.to_commentary(self.shell.connection, self._code, self.attendance.secret or "")
+        show_invitation(self.shell, "Commentary", invitation)
+
+
+def _draw_invitation(canvas: Canvas, box: Box, invitation: invitations.Invitation) -> Box:
+    """Returns the room that is left."""
+    for label, text in (("Friends type", invitation.line), ("or open", invitation.link)):
+        left, right = box.split(14)
+        canvas.write(left, label, inks.TEXT)
+        box = box.below(parts.draw_prose(canvas, right, [(text, inks.ACCENT)]).y - box.y)
+    return parts.draw_prose(canvas, box, [(invitation.advice, inks.QUIET)])

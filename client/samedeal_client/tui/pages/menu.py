@@ -4,22 +4,21 @@ from collections.abc import Awaitable, Callable
 from dataclasses import replace
 from typing import Any, Final
 
-from samedeal_client.destination import destination
+from samedeal_client import invitations
+from samedeal_client.destination import destination, with_link_read
 from samedeal_client.plan import Plan
 from samedeal_client.profile import LOCAL, Profile, parse_server, server_name
-from samedeal_client.tui.draw import inks, parts
+from samedeal_client.tui.draw import banner, inks, parts
 from samedeal_client.tui.draw.canvas import Box, Canvas
-from samedeal_client.tui.draw.cards import draw_card
 from samedeal_client.tui.page import Action, ListPage, after
 from samedeal_client.tui.pages.dialogs import Prompt
 from samedeal_client.tui.pages.help import HelpPage
 from samedeal_client.tui.pages.keys import KeysPage
+from samedeal_client.tui.pages.sharing import show_invitation
 from samedeal_client.tui.shell import Shell
 from samedeal_protocol.formats import FORMATS
 from samedeal_protocol.text import printable
 
-_BANNER_CARDS: Final = ("AS", "2H", "3C", "4D", "5S", "6H", "7C", "8D")
-_BANNER_WORD: Final = "samedeal"
 _MOTTO: Final = "Same deal, same moment. Most cards up wins."
 
 
@@ -52,8 +51,8 @@ class MenuPage(ListPage):
         doings = self._doings()
         area = parts.body(canvas).centred(68, len(doings) + 8)
         if area.height >= len(doings) + 7:
-            _draw_banner(canvas, area.centred(6 * len(_BANNER_CARDS) - 1, area.height).top(4))
-            canvas.write(area.row(5), _MOTTO, inks.QUIET, "centre")
+            banner.draw_banner(canvas, area, "SAMEDEAL")
+            canvas.write(area.row(banner.HEIGHT + 1), _MOTTO, inks.QUIET, "centre")
         left, right = area.below(area.height - len(doings) - 1).split(29, gap=3)
         for index, action in enumerate(doings):
             self._draw_entry(canvas, left.row(index), index, action, "")
@@ -109,6 +108,7 @@ class MenuPage(ListPage):
             (Action("n", "Name", self._ask_for_name), printable(self.client.me.name)),
             (Action("v", "Server", self._ask_for_server), str(connection.remote or "your own")),
             (Action("k", "Keys", lambda: self.shell.open(KeysPage(self.shell))), connection.keymap.columns),
+            (Action("i", "Link", self._show_link), "another device"),
         ]
 
     async def _start(self, plan: Plan) -> None:
@@ -129,7 +129,7 @@ class MenuPage(ListPage):
         async def join(text: str) -> None:
             # The whole line that a host sends may be pasted.
             invitation = text.strip().removeprefix("samedeal join").strip(" '")
-            plan = replace(self._plan, command="join", race=invitation)
+            plan = with_link_read(replace(self._plan, command="join", race=invitation))
             connection = self.shell.connection
             place = destination(plan, Profile())
             if place.chosen and place.remote != connection.remote:
@@ -138,6 +138,11 @@ class MenuPage(ListPage):
 
         self.shell.open(
             Prompt(self.shell, "Join a friend", "A code, or an invitation like example.org:8765/KFH4RW.", join)
+        )
+
+    async def _show_link(self) -> None:
+        show_invitation(
+            self.shell, "Link a device", await invitations.to_identity(self.shell.connection, recovery=False)
         )
 
     def _ask_for_name(self) -> None:
@@ -157,10 +162,3 @@ class MenuPage(ListPage):
             f"key. Now: {server_name(self.shell.connection.remote)}."
         )
         self.shell.open(Prompt(self.shell, "Server", advice, move))
-
-
-def _draw_banner(canvas: Canvas, box: Box) -> None:
-    for index, (card, letter) in enumerate(zip(_BANNER_CARDS, _BANNER_WORD, strict=True)):
-        place = Box(box.x + 6 * index, box.y + index % 2, 5, 3)
-        draw_card(canvas, place, card)
-        canvas.write(place.row(1), letter.upper(), inks.STRONG._replace(colour=inks.SUITS["S"]), "centre")

@@ -4,7 +4,9 @@ from samedeal_client import wording
 from samedeal_client.session import Event
 from samedeal_client.tui.draw import inks, parts
 from samedeal_client.tui.draw.canvas import Canvas, Target
+from samedeal_client.tui.draw.standings import time_left_text
 from samedeal_client.tui.page import Action, Page
+from samedeal_client.tui.pages.dialogs import Dialog
 from samedeal_client.tui.pages.lobby import LobbyPage
 from samedeal_client.tui.pages.result import ResultPage
 from samedeal_client.tui.pages.stage import Attendance, Stage
@@ -50,8 +52,11 @@ class RacePage(Page):
             return "Watching"
         race = self._stage.race
         occasion = f"daily {race.date}" if race.date else f"round {race.round}" if race.night else ""
-        about = [self.shell.connection.title(race.game), wording.format_text(race.target, race.seconds), occasion]
-        return printable(" · ".join(filter(None, [*about, "rated" if race.kind == "matched" else race.code])))
+        # The clock is here as well as beside the cards, where a dialog may cover it.
+        running = race.state == "running"
+        length = time_left_text(self.client.ms_left) if running else wording.format_text(race.target, race.seconds)
+        code = "rated" if race.kind == "matched" else race.code
+        return printable(" · ".join(filter(None, [self.shell.connection.title(race.game), length, occasion, code])))
 
     def draw(self, canvas: Canvas) -> None:
         if self._stage:
@@ -133,11 +138,15 @@ class RacePage(Page):
         starting = before is not None and before.state == "lobby" and race.state != "lobby"
         if seated and (starting or (is_new and not race.night)):
             self.shell.close_above(self)
+        people = sum(not (seat.bot or seat.ghost) for seat in race.players)
+        if seated and people > 1 and race.state == "countdown" and (starting or is_new):
+            self.shell.terminal.bell()  # Whoever waited for others may be in another window by now.
 
     def _lose_place(self, why: str) -> None:
         self.shell.close(self)
         if why:
-            self.shell.say(why)
+            # A dialog, so that keys meant for the cards do not land on the menu.
+            self.shell.open(Dialog(self.shell, "Out of the race", [(wording.sentence(why), inks.TEXT)]))
 
     def _turn_to_stage(self) -> None:
         attendance = self._attendance

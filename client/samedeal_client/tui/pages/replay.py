@@ -13,9 +13,10 @@ from samedeal_client.tui.draw import chart, inks, parts, standings
 from samedeal_client.tui.draw import replay as drawing
 from samedeal_client.tui.draw.board import draw_board
 from samedeal_client.tui.draw.canvas import Box, Canvas, Target
+from samedeal_client.tui.draw.cards import with_pips
 from samedeal_client.tui.page import Action, Page
-from samedeal_client.tui.pages.challenge import challenge_dialog
 from samedeal_client.tui.pages.dialogs import Dialog
+from samedeal_client.tui.pages.sharing import show_challenge
 from samedeal_client.tui.playback import Playback
 from samedeal_client.tui.shell import Shell
 from samedeal_protocol import limits
@@ -95,7 +96,7 @@ class ReplayPage(Page):
             return [*actions, Action("escape", "back to the run", self._leave_line)]
         if isinstance(replays := self._replays, ServerReplays):
             race, seat = self._replay.record.race or replays.race, self._replay.seat
-            actions.append(Action("b", "", lambda: self.shell.open(challenge_dialog(self.shell, race, seat))))
+            actions.append(Action("b", "", lambda: show_challenge(self.shell, race, seat)))
         return [
             *actions,
             Action("tab", "player" * (seats > 1), lambda: self._turn_to((self._replay.seat + 1) % seats)),
@@ -189,7 +190,10 @@ class ReplayPage(Page):
             choices.append(Action("w", "winning line", self._enter_line))
         if parting := analysis.parting:
             choices.append(Action("p", "where you parted", lambda: self._run.go_to_move(parting.moves)))
-        text = [(printable(line), inks.TEXT) for line in analysis.summary]
+        names = " ".join(name.given for name in self._names)
+        text = [(words, inks.TEXT) for line in analysis.summary for words in ("", with_pips(printable(line), names))][
+            1:
+        ]
         self.shell.open(Dialog(self.shell, "Analysis", text, choices, cancel="see the position"))
 
     def _enter_line(self) -> None:
@@ -237,7 +241,10 @@ class ReplayPage(Page):
             ("" if move is None or playback.is_playing else f"Next: {hand.describe(playback.piles, move)}", inks.QUIET)
         ]
         parts.draw_prose(canvas, panel.below(1).top(2), coming)
-        field = drawing.runners_at(replay, self._names, run.at_ms, run.steps[run.moves - 1].score if run.moves else 0)
+        if self._line:
+            field = [standings.Runner(str(replay.seat), wording.Name("Winning line"), 1, playback.score)]
+        else:
+            field = drawing.runners_at(replay, self._names, run.at_ms, run.score)
         chart_rows = min(panel.height // 3, 14)
         room = panel.below(4).top(panel.height - chart_rows - 5)
         standings.draw_runners(canvas, room, field, replay.record.target or limits.CARDS, str(replay.seat))

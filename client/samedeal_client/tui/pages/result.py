@@ -4,18 +4,20 @@ import hashlib
 
 from samedeal_client import wording
 from samedeal_client.replays import ServerReplays
-from samedeal_client.tui.draw import chart, inks, parts
+from samedeal_client.tui.draw import banner, chart, inks, parts
 from samedeal_client.tui.draw.canvas import Box, Canvas, Target
 from samedeal_client.tui.draw.parts import Column, Line, Meter
 from samedeal_client.tui.page import Action, ListPage
-from samedeal_client.tui.pages.challenge import challenge_dialog
 from samedeal_client.tui.pages.replay import ReplayPage
+from samedeal_client.tui.pages.sharing import show_challenge
 from samedeal_client.tui.pages.stage import Attendance, Stage
 from samedeal_client.tui.shell import Shell
 from samedeal_protocol.messages import RaceInfo, Standing
 from samedeal_protocol.text import printable
 
 _SETTLING_MS = 1_500  # A race can end under a player's fingers, and those keys were meant for the cards.
+_CHEER_MS = 2_400
+_BOUNCE_MS = 300
 _CHARTED_PLAYERS = 8  # The chart needs the race's replay, which grows with the field.
 
 
@@ -37,12 +39,23 @@ class ResultPage(Stage, ListPage):
         """Nothing is built on a daily's deal until its day has closed."""
         return self.race.kind != "daily" or self._result.seed is not None
 
+    @property
+    def _is_a_win(self) -> bool:
+        """Over every rival, or else over the deal."""
+        if len(self._standings) == 1:
+            return self._own is not None and self._own.ended == "target"
+        return [row for row in self._standings if row.place == 1] == [self._own]
+
     def shown(self) -> None:
         if self._own and self.race.kind == "daily":
             self.shell.start(self._load_day())
         elif self._own and self.race.kind == "matched":
             self.shell.start(self._load_rating())
-        if self._is_public and len(self._standings) <= _CHARTED_PLAYERS and any(row.score for row in self._standings):
+        if (
+            self._is_public
+            and len(self._standings) <= _CHARTED_PLAYERS
+            and any(row.ms >= 1_000 for row in self._standings)
+        ):
             self.shell.start(self._load_curves())
 
     def actions(self) -> list[Action]:
@@ -60,9 +73,13 @@ class ResultPage(Stage, ListPage):
             actions += [
                 Action("v", "replay", lambda: ReplayPage.open(self.shell, replays, row.seat)),
                 Action("z", "analyse", lambda: ReplayPage.open(self.shell, replays, row.seat, analyse=True)),
-                Action("b", "beat my run" if row is self._own else "challenge", lambda: self._challenge(row)),
+                Action(
+                    "b",
+                    "beat my run" if row is self._own else "challenge",
+                    lambda: show_challenge(self.shell, self.race.race, row.seat),
+                ),
             ]
-        return [*actions, self.back("menu"), Action("q", "quit", self.shell.terminal.finish)]
+        return [*actions, self.back(), Action("q", "quit", self.shell.terminal.finish)]
 
     def press(self, key: str) -> None:
         if self.shell.connection.keymap.uses(key) and self.shell.now_ms() - self._opened_ms < _SETTLING_MS:
@@ -77,6 +94,10 @@ class ResultPage(Stage, ListPage):
 
     def draw(self, canvas: Canvas) -> None:
         area = parts.sheet(canvas, 32)
+        if self._is_a_win:
+            bounce = min(self.shell.now_ms() - self._opened_ms, _CHEER_MS) // _BOUNCE_MS
+            banner.draw_banner(canvas, area, "YOU WIN", bounce)
+            area = area.below(banner.HEIGHT)
         canvas.write(area, self._headline(), inks.ACCENT, "centre")
         news = [(line, inks.TEXT) for line in [*self._news, *self._rematch_news()]]
         area = parts.draw_prose(canvas, area.below(1), news, "centre").below(1)
@@ -90,12 +111,11 @@ class ResultPage(Stage, ListPage):
 
     def _headline(self) -> str:
         own, winners = self._own, [row for row in self._standings if row.place == 1]
-        if own and len(self._standings) == 1:
-            return f"♠ {'You won it' if own.ended == 'target' else 'Your run'}: {wording.counted(own.score, 'card')} ♠"
+        if own and (len(self._standings) == 1 or self._is_a_win):
+            run = f"{wording.counted(own.score, 'card')}" + (f" in {wording.fine_time(own.ms)}" if own.score else "")
+            return f"You win, with {run}." if self._is_a_win else f"Your run: {run}."
         if len(winners) != 1 and (own is None or own in winners):
             return "A tie for first place."
-        if own in winners:
-            return "♠ ♥  You win!  ♦ ♣"
         verdict = f"{wording.names(self._standings)[winners[0].player]} wins. " if len(winners) == 1 else ""
         return verdict + (f"You are {wording.ordinal(own.place)} of {len(self._standings)}." if own else "")
 
@@ -164,9 +184,6 @@ class ResultPage(Stage, ListPage):
 
     def _read(self) -> None:
         self.attendance.outcome = None
-
-    def _challenge(self, row: Standing) -> None:
-        self.shell.open(challenge_dialog(self.shell, self.race.race, row.seat))
 
     async def _load_curves(self) -> None:
         self._curves = (await self.client.replay(self.race.race)).curves

@@ -55,7 +55,9 @@ class Stage(Page):
                 Dialog(self.shell, "End the round?", text, [Action("enter", "end it", self.client.end_round)])
             )
 
-        return [Action("x", "end round", ask)] if self.is_host and self.race.state == "running" else []
+        company = any(seat.player != self.me and not (seat.bot or seat.ghost) for seat in self.race.players)
+        ends = self.is_host and self.race.state == "running" and (company or not self.attendance.seat_of(self.me))
+        return [Action("x", "end round", ask)] if ends else []
 
     def field(self) -> list[standings.Runner]:
         return standings.runners(self.race.players, self.client.progress)

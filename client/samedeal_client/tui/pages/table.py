@@ -8,6 +8,7 @@ from samedeal_client.tui import hand
 from samedeal_client.tui.draw import inks, parts
 from samedeal_client.tui.draw.board import Marks, draw_board
 from samedeal_client.tui.draw.canvas import Canvas, Spot, Target
+from samedeal_client.tui.draw.cards import with_pips
 from samedeal_client.tui.hand import Pick
 from samedeal_client.tui.page import Action
 from samedeal_client.tui.pages.dialogs import Dialog
@@ -18,7 +19,7 @@ from samedeal_protocol.messages import DeadEnd, Error, Hint, RaceInfo
 from samedeal_protocol.notation import COLLECT, DRAW, FOUNDATION, STOCK, UNDO, Move, parse_move, pile_kind
 
 _MOVES_WITH_ADVICE = 4
-_HOW_TO_PLAY = "Press the key under a card. It goes where the arrow says."
+_HOW_TO_PLAY = "A key plays the card above it, where the arrow points."
 
 
 class TablePage(Stage):
@@ -142,10 +143,11 @@ class TablePage(Stage):
     def _stopping(self) -> Action:
         def ask() -> None:
             if self._board:
-                text, stop = "Your score stands, and you cannot play on.", Action("enter", "stop", self.client.stop)
+                text = "Your score stands." + " The others play on to the end." * (len(self.race.players) > 1)
+                stop = Action("enter", "stop", self.client.stop)
             else:
                 text, stop = "The race goes on without you.", Action("enter", "leave", self.attendance.leave)
-            choices = [stop, *self.ending_the_round()]
+            choices = [stop, *self.ending_the_round(), Action("ctrl+c", "quit", self.shell.terminal.finish)]
             self.shell.open(Dialog(self.shell, "Stop your run?", [(text, inks.TEXT)], choices, cancel="play on"))
 
         return Action("escape", "stop", ask)
@@ -155,7 +157,7 @@ class TablePage(Stage):
             case DeadEnd():
                 self._at_dead_end = True
             case Error(code=ErrorCode.ILLEGAL_MOVE):
-                self.shell.say(event.message)
+                self.shell.say(with_pips(event.message))
 
     # Drawing
 
@@ -186,7 +188,8 @@ class TablePage(Stage):
                 inks.ACCENT,
             )
         if self._pick:
-            return "Press the key of a place marked ▲.", inks.ACCENT
+            fits = hand.moves_from(board, self._pick.source)
+            return "Press the key of a place marked ▲." if fits else "This card has nowhere to go.", inks.ACCENT
         if self._picks_next:
             return "Press the key of the pile to pick up.", inks.ACCENT
         if self._hint and self._hint.n == board.n:

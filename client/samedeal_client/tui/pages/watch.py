@@ -20,13 +20,23 @@ _BIG_RACE: Final = 8  # With more players than this, only the boards on screen a
 class WatchPage(Stage):
     def __init__(self, shell: Shell, attendance: Attendance, race: RaceInfo) -> None:
         super().__init__(shell, attendance, race)
-        self._focus = next((seat.player for seat in race.players if seat.player != self.me), self.me)
+        self._focus = next(iter(self._players), self.me)
         self._large = len(race.players) == 1
         self._on_screen: list[str] = []
         self._asked_for: list[str] = []
 
+    @property
+    def _players(self) -> list[str]:
+        """In an order that does not change with the scores: other people, then bots, then oneself."""
+        seats = sorted(self.race.players, key=lambda seat: (seat.player == self.me, seat.bot))
+        return [seat.player for seat in seats]
+
+    def shown(self) -> None:
+        if self.race.night and not (self.is_host or self.attendance.watches or self.attendance.seat_of(self.me)):
+            self.shell.say("This round has started, so you watch it and play in the next.")
+
     def actions(self) -> list[Action]:
-        players = [seat.player for seat in self.race.players] or [self._focus]
+        players = self._players or [self._focus]
 
         def look_at(player: str) -> None:
             self._focus = player
@@ -68,7 +78,7 @@ class WatchPage(Stage):
             area = parts.body(canvas)
             self._draw_strip(canvas, field)
         tiles = [area] if self._large else _tiles(area, len(field))
-        seats = [seat.player for seat in self.race.players]
+        seats = self._players
         first = (seats.index(self._focus) if self._focus in seats else 0) // len(tiles) * len(tiles)
         self._on_screen = seats[first : first + len(tiles)]
         for index, runner in enumerate(field):
@@ -89,7 +99,11 @@ class WatchPage(Stage):
     def _draw_tile(self, canvas: Canvas, tile: Box, runner: Runner) -> None:
         board = self.client.boards.get(runner.player)
         in_focus = runner.player == self._focus
-        heading = tile.row(0)._replace(width=tile.width - 1)
+        heading = tile.row(0)
+        cards = tile.inset(1) if tile.width > _TILE_WIDTH + 1 else tile
+        if tile.x:
+            canvas.fill(tile._replace(width=1), inks.BAR, " " if canvas.look.colour else "│")
+            heading = heading.split(1)[1]
         canvas.fill(heading, inks.CURSOR if in_focus else inks.PANEL)
         note = f"{wording.counted(board.behind, 'move')} behind" if board and board.behind else runner.note
         figures = f"{note}  {runner.score} "
@@ -97,7 +111,7 @@ class WatchPage(Stage):
         parts.draw_name(canvas, Box(x, tile.y, heading.right - x - len(figures) - 1, 1), runner.name, inks.STRONG)
         canvas.write(heading, figures, inks.STRONG, "right")
         if board:
-            draw_board(canvas, tile.below(1 if self._large else 2), board.piles, Marks())
+            draw_board(canvas, tile.below(1) if self._large else cards.below(2), board.piles, Marks())
         else:
             hidden = (
                 "The boards of this race are not shown." if self.race.spectators == "none" else "Waiting for the board…"

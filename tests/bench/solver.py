@@ -21,6 +21,7 @@ from samedeal_server.solver.search import solve
 
 SOLVE_SECONDS = 5
 SPRINT_MS = 300_000
+SLOW_BOT_DEALS = 50  # The strongest bot takes seconds over a deal that opens up.
 
 
 class BotRun(NamedTuple):
@@ -78,7 +79,8 @@ def measure_default_deals(game: Game, label: str, deals: int) -> None:
     report(f"{deals} default deals from {len(calls)} seeds: {shares(Counter(deal.difficulty for deal in found))}")
     report(f"to find one: mean {statistics.mean(waits):.2f} s, worst {max(waits):.1f} s; worst seed {max(calls):.2f} s")
     for level in LEVELS:
-        report_bot(f"level {level} on default deals", game, level, [deal.seed for deal in found])
+        played = found[:SLOW_BOT_DEALS] if level == max(LEVELS) else found
+        report_bot(f"level {level} on {len(played)} of them", game, level, [deal.seed for deal in played])
 
 
 def report_bot(title: str, game: Game, level: int, deal_seeds: Sequence[str]) -> None:

@@ -25,7 +25,7 @@ class Level:
 
 LEVELS: Final = {
     1: Level("Pip", {"josephine": 2, "castle-of-indolence": 3}, pause_ms=4500),
-    2: Level("Jack", {"josephine": 10, "castle-of-indolence": 100}, pause_ms=3000),
+    2: Level("Jack", {"josephine": 8, "castle-of-indolence": 100}, pause_ms=3000),
     3: Level("Ace", {"josephine": 1000, "castle-of-indolence": 1000}, pause_ms=2100),
 }
 

@@ -16,7 +16,7 @@ from samedeal_server.solver.search import Solution
 
 TOTAL_NODES: Final = 240_000
 _QUICK_NODES: Final = 8_000
-_DEEP_NODES: Final = 90_000
+_DEEP_NODES: Final = 120_000
 
 
 class Probe(NamedTuple):

@@ -1,0 +1,76 @@
+// Cards, piles and moves as the protocol writes them, and in words.
+
+export const FACE_DOWN = "??";
+export const RANKS = "A23456789TJQK";
+export const SUITS = "CDHS";
+export const FOUNDATION = "f";
+export const STOCK = "stock";
+export const WASTE = "w";
+export const DRAW = "d";
+export const UNDO = "u";
+export const COLLECT = "c";
+
+const RANK_WORDS = "ace 2 3 4 5 6 7 8 9 10 jack queen king".split(" ");
+const SUIT_WORDS = ["clubs", "diamonds", "hearts", "spades"];
+/** @type {Record<string, string>} */
+const KINDS = { t: "column", r: "reserve", f: "foundation", w: "waste", s: "stock" };
+
+/** @typedef {{text: string, source: string, target: string | undefined, cards: number}} Move */
+
+/**
+ * A draw and a shorthand have no target.
+ * @param {string} text
+ * @returns {Move}
+ */
+export function parseMove(text) {
+  const [source, target, cards] = text.split(/[-x]/);
+  return { text, source: source === DRAW ? STOCK : source, target, cards: Number(cards ?? 1) };
+}
+
+/**
+ * @param {string} source
+ * @param {string} target
+ * @param {number} cards
+ */
+export function writeMove(source, target, cards) {
+  return `${source}-${target}${cards > 1 ? `x${cards}` : ""}`;
+}
+
+/** @param {string} pile */
+export function pileKind(pile) {
+  return KINDS[pile[0]];
+}
+
+/**
+ * @param {Wire.Piles} piles
+ * @param {string} kind
+ */
+export function pilesOfKind(piles, kind) {
+  return Object.keys(piles)
+    .filter((pile) => pileKind(pile) === kind)
+    .sort((one, other) => Number(one.slice(1)) - Number(other.slice(1)));
+}
+
+/** @param {string} pile */
+export function pileWords(pile) {
+  return `${pileKind(pile)} ${pile.replace(/\D/g, "")}`.trim();
+}
+
+/** @param {string} card */
+export function cardWords(card) {
+  if (card === FACE_DOWN) return "a face-down card";
+  return `${RANK_WORDS[RANKS.indexOf(card[0])]} of ${SUIT_WORDS[SUITS.indexOf(card[1])]}`;
+}
+
+/**
+ * @param {Wire.Piles} piles The position before the move.
+ * @param {string} text
+ */
+export function moveWords(piles, text) {
+  const { source, target, cards } = parseMove(text);
+  if (!target) return text === UNDO ? "undo" : "draw";
+  const moved = cardWords(piles[source].at(-cards) ?? FACE_DOWN) + (cards > 1 ? ` and ${cards - 1} more` : "");
+  if (target === FOUNDATION) return `${moved} to a foundation`;
+  const under = piles[target].at(-1);
+  return under ? `${moved} onto ${cardWords(under)}` : `${moved} to an empty column`;
+}

@@ -1,0 +1,152 @@
+// Tap for the best move, drag to choose. Cards are found by where they belong, so one in flight is never in the way.
+
+import { FACE_DOWN, FOUNDATION, pileKind } from "../cards/notation.js";
+
+const DRAG_FROM_PX = 7;
+const TAP_SLACK_PX = 4;
+const SLIPPED_TAP_MS = 250; // A hurried tap often slides a little.
+
+/**
+ * @typedef {import("../cards/board.js").BoardView} BoardView
+ * @typedef {import("../cards/layout.js").Box} Box
+ * @typedef {{pile: string, cards: number, x: number, y: number, atMs: number, dragged?: HTMLElement[]}} Press
+ */
+
+/**
+ * @param {BoardView} view
+ * @param {import("./hand.js").Hand} hand
+ * @param {AbortSignal} signal
+ */
+export function listenToPointer(view, hand, signal) {
+  /** @type {Map<number, Press>} By pointer, since two thumbs overlap in fast play. */
+  const presses = new Map();
+  const board = view.element;
+
+  /** @param {PointerEvent} event */
+  function press(event) {
+    if (event.button !== 0 || !hand.canPlay) return;
+    const origin = board.getBoundingClientRect();
+    const found = cardsAt(view, event.clientX - origin.x, event.clientY - origin.y);
+    if (!found) return hand.hold(null);
+    presses.set(event.pointerId, { ...found, x: event.clientX, y: event.clientY, atMs: event.timeStamp });
+    board.setPointerCapture(event.pointerId);
+  }
+
+  /** @param {PointerEvent} event */
+  function slide(event) {
+    const held = presses.get(event.pointerId);
+    if (!held) return;
+    const [dx, dy] = [event.clientX - held.x, event.clientY - held.y];
+    if (!held.dragged && presses.size === 1 && Math.hypot(dx, dy) > DRAG_FROM_PX && canLift(view, held)) {
+      held.dragged = view.topElements(held.pile, held.cards);
+      hand.hold({ source: held.pile, cards: held.cards });
+    }
+    for (const element of held.dragged ?? []) {
+      element.classList.add("dragged");
+      element.style.translate = `${dx}px ${dy}px`;
+    }
+  }
+
+  /** @param {PointerEvent} event */
+  function release(event) {
+    const held = presses.get(event.pointerId);
+    if (!held) return;
+    presses.delete(event.pointerId);
+    for (const element of held.dragged ?? []) {
+      element.classList.remove("dragged");
+      element.style.translate = "";
+    }
+    const [dx, dy] = [event.clientX - held.x, event.clientY - held.y];
+    const isNear = Math.hypot(dx, dy) < view.layout.cardPx / 2;
+    // The answer to an earlier move may have taken the cards out of the hand.
+    const isStale = held.dragged && held.dragged.at(-1) !== view.topElements(held.pile, 1)[0];
+    if (event.type === "pointercancel" || isStale) {
+      hand.hold(null);
+    } else if (!held.dragged) {
+      if (isNear || pileKind(held.pile) === "stock") hand.tap(held.pile, held.cards);
+    } else if (isNear && event.timeStamp - held.atMs < SLIPPED_TAP_MS) {
+      hand.hold(null);
+      hand.tap(held.pile, held.cards);
+    } else {
+      const box = view.boxOfCard(held.pile, view.piles[held.pile].length - held.cards);
+      hand.drop((!isNear && landing(view, hand, { ...box, x: box.x + dx, y: box.y + dy })) || held.pile);
+    }
+  }
+
+  /** @param {MouseEvent} event A screen reader clicks a pile without any pointer. */
+  function click({ target, detail }) {
+    const pile = target instanceof HTMLElement && detail === 0 ? target.dataset.pile : undefined;
+    if (pile) hand.tap(pile);
+  }
+
+  board.addEventListener("pointerdown", press, { signal });
+  board.addEventListener("pointermove", slide, { signal });
+  board.addEventListener("pointerup", release, { signal });
+  board.addEventListener("pointercancel", release, { signal });
+  board.addEventListener("click", click, { signal });
+  // Focus left on a pile by the mouse would take the Enter that sends a picked card up.
+  board.addEventListener("mousedown", (event) => event.preventDefault(), { signal });
+}
+
+/**
+ * @param {BoardView} view
+ * @param {Press} press
+ */
+function canLift(view, { pile, cards }) {
+  return pileKind(pile) !== "foundation" && (view.piles[pile].at(-cards) ?? FACE_DOWN) !== FACE_DOWN;
+}
+
+/**
+ * A column reaches a little below its last card, so that tapping one spot twice plays two cards.
+ * @param {BoardView} view
+ * @param {string} pile
+ */
+function reach(view, pile) {
+  const box = view.boxOfPile(pile);
+  const { room } = view.layout.spots[pile];
+  return room ? { ...box, height: Math.min(room, box.height + view.layout.cardPx) } : box;
+}
+
+/**
+ * @param {BoardView} view
+ * @param {number} x
+ * @param {number} y
+ */
+function cardsAt(view, x, y) {
+  const finger = { x: x - TAP_SLACK_PX, y: y - TAP_SLACK_PX, width: 2 * TAP_SLACK_PX, height: 2 * TAP_SLACK_PX };
+  const pile = mostCovered(view, Object.keys(view.piles), finger);
+  if (!pile) return undefined;
+  const below = view.piles[pile].filter((_, index) => index > 0 && view.boxOfCard(pile, index).y > y).length;
+  return { pile, cards: pileKind(pile) === "column" ? below + 1 : 1 };
+}
+
+/**
+ * A pile that takes the cards wins over one that they cover more of.
+ * @param {BoardView} view
+ * @param {import("./hand.js").Hand} hand
+ * @param {Box} card
+ */
+function landing(view, hand, card) {
+  const targets = new Set(hand.choices.map((move) => move.target));
+  const piles = Object.keys(view.piles);
+  const takers = piles.filter((pile) => targets.has(pileKind(pile) === "foundation" ? FOUNDATION : pile));
+  return mostCovered(view, takers, card) ?? mostCovered(view, piles, card);
+}
+
+/**
+ * @param {BoardView} view
+ * @param {string[]} piles
+ * @param {Box} box
+ */
+function mostCovered(view, piles, box) {
+  const covered = piles.map((pile) => {
+    const other = reach(view, pile);
+    const width = Math.min(box.x + box.width, other.x + other.width) - Math.max(box.x, other.x);
+    const height = Math.min(box.y + box.height, other.y + other.height) - Math.max(box.y, other.y);
+    return { pile, area: Math.max(width, 0) * Math.max(height, 0) };
+  });
+  return covered
+    .filter(({ area }) => area > 0)
+    .sort((one, other) => other.area - one.area)
+    .at(0)?.pile;
+}

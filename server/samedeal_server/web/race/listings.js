@@ -1,0 +1,65 @@
+// The public races that can be joined or watched, kept fresh.
+
+import { linkButton, quiet } from "../ui/controls.js";
+import { h, render } from "../ui/dom.js";
+import { nameText } from "../ui/names.js";
+import { toastRefusal } from "../ui/notices.js";
+import { repeatEvery } from "../ui/router.js";
+import { formatText } from "../ui/wording.js";
+import { session, state } from "../wire/session.js";
+
+const REFRESH_MS = 4000;
+const MOST_LISTED = 10;
+
+/** @param {AbortSignal} signal */
+export function publicRaces(signal) {
+  const element = h("div", {}, quiet("Looking for races…"));
+
+  /** @param {Wire.Messages["races"]} races */
+  function draw({ open, running }) {
+    const rows = [
+      ...open.slice(0, MOST_LISTED).map((race) => row(race, linkButton("Join", `/r/${race.race}`, "small"))),
+      ...running.slice(0, MOST_LISTED).map((race) => row(race, linkButton("Watch", `/watch/${race.race}`, "small"))),
+    ];
+    const none = quiet(
+      "None just now. ",
+      h("a", { href: "/host?public" }, "Host a public race"),
+      ", and it shows here.",
+    );
+    render(element, rows.length > 0 ? h("ul", { class: "listings" }, rows) : none);
+  }
+
+  function refresh() {
+    if (session.status === "connected" && !document.hidden) session.lookUp("races").then(draw, toastRefusal);
+  }
+
+  refresh();
+  repeatEvery(REFRESH_MS, refresh, signal);
+  return element;
+}
+
+/**
+ * @param {Wire.Listing} race
+ * @param {HTMLElement} action
+ */
+function row(race, action) {
+  const names = race.players.map((seat, index) => [index > 0 && ", ", h("bdi", {}, nameText(seat, race.players))]);
+  const details = [state.titleOf(race.game), formatText(race), race.watching > 0 && `${race.watching} watching`];
+  return h(
+    "li",
+    {},
+    h(
+      "div",
+      {},
+      h(
+        "b",
+        {},
+        names,
+        race.more_players && ` and ${race.more_players} more`,
+        names.length === 0 && "Nobody seated yet",
+      ),
+      quiet(details.filter(Boolean).join(" · ")),
+    ),
+    action,
+  );
+}

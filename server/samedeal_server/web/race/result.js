@@ -1,0 +1,139 @@
+// After the race: who won, the proof of the deal, and what to do next.
+
+import { faceUpIn } from "../fair/deal.js";
+import { fairnessNote } from "../fair/verdict.js";
+import { testimonyOf } from "../fair/witness.js";
+import { scoreChart } from "../replay/chart.js";
+import { actions, button, linkButton, panel, quiet } from "../ui/controls.js";
+import { h, render } from "../ui/dom.js";
+import { isMe, nameText } from "../ui/names.js";
+import { attempt, speak, toastRefusal } from "../ui/notices.js";
+import { copyButton, linkTo } from "../ui/sharing.js";
+import { counted, fineTime, formatText, ordinal, signed } from "../ui/wording.js";
+import { session, state } from "../wire/session.js";
+import { finalStandings, pointsTable } from "./standings.js";
+
+/** @type {Record<string, string>} */
+const ORIGINS = { proven: "proven winnable", unproven: "not proven winnable", chosen: "a chosen deal" };
+
+/** @param {Wire.Result} result */
+export function headline({ standings }) {
+  const own = standings.find(isMe);
+  const winners = standings.filter((row) => row.place === 1);
+  if (standings.length === 1) return standings[0].ended === "target" ? "Solved!" : counted(standings[0].score, "card");
+  if (winners.length > 1 && (!own || own.place === 1)) return "A tie";
+  if (own?.place === 1) return "You won!";
+  return own && standings.length > 2 ? `You came ${ordinal(own.place)}` : `${nameText(winners[0], standings)} won`;
+}
+
+/**
+ * @param {Wire.Race} race
+ * @param {Wire.Result} result
+ * @param {Wire.Piles} [dealt] From the replay, for a visitor who came after the start.
+ */
+export function checkedDeal(race, result, dealt = {}) {
+  const { commitment, cards } = testimonyOf(race.race);
+  return fairnessNote(race.game, result, { commitment, cards: { ...faceUpIn(dealt), ...cards } });
+}
+
+/**
+ * @param {Wire.Day} day
+ */
+export function shareBox({ share, game }) {
+  if (!share) return null;
+  const text = `${share}\n${linkTo(`/daily/${game}`)}`;
+  return [h("pre", { class: "share" }, share), actions(copyButton("Copy result", text, "primary"))];
+}
+
+/** @returns {import("./stage.js").Scene} */
+export function resultScene() {
+  const element = h("div", { class: "page result" });
+  const { race: finished, result } = /** @type {NonNullable<typeof state.finish>} */ (state.finish);
+  const own = result.standings.find(isMe);
+  const isPublic = Boolean(result.seed ?? result.pysol_number);
+  /** @type {{replay?: Wire.Replay, day?: Wire.Day, profile?: Wire.Messages["profile"]}} */
+  const extras = {};
+  let race = finished;
+
+  function draw() {
+    const { replay, day, profile } = extras;
+    const leader = own ?? result.standings[0];
+    const mark = leader.score > 0 ? `${counted(leader.score, "card")} in ${fineTime(leader.ms)}` : "";
+    const facts = [state.titleOf(race.game), formatText(race), race.difficulty, ORIGINS[race.deal ?? ""]];
+    const top = h(
+      "header",
+      { class: "finish" },
+      h("h1", {}, headline(result)),
+      h("p", {}, [own && mark, ratingText(race, profile), dayText(day)].filter(Boolean).join(" · ")),
+      h("small", {}, facts.filter(Boolean).join(" · ")),
+      actions(nextSteps(race, own, isPublic)),
+      rematchNews(race),
+    );
+    const left = panel("Standings", finalStandings(result.standings), checkedDeal(race, result, replay?.piles));
+    const right = [
+      day?.share && panel("Tell your friends", shareBox(day)),
+      replay && panel("Score against time", scoreChart(replay)),
+      race.round > 1 && race.points && panel(`Points after ${race.round} rounds`, pointsTable(race.points)),
+    ];
+    render(element, top, h("div", { class: "columns" }, left, h("div", { class: "stack" }, right)));
+  }
+
+  async function fetchExtras() {
+    // A race night moves on at once, and shows this result in its next lobby.
+    if (isPublic && !race.night) extras.replay = await session.lookUp("replay", { race: race.race });
+    if (own && race.kind === "daily") extras.day = await session.lookUp("day", { game: race.game, date: race.date });
+    if (own && race.kind === "matched") extras.profile = await session.lookUp("profile");
+    draw();
+  }
+
+  /** @param {Wire.Race} latest */
+  function update(latest) {
+    if (latest === race) return;
+    race = latest;
+    draw();
+  }
+
+  draw();
+  speak(headline(result));
+  fetchExtras().catch(toastRefusal);
+  return { element, update };
+}
+
+/**
+ * @param {Wire.Race} race
+ * @param {Wire.Standing | undefined} own
+ * @param {boolean} isPublic Whether the seed is.
+ */
+function nextSteps(race, own, isPublic) {
+  const canRematch = (own || state.isHost) && !race.date;
+  const again = race.players.length > 1 ? "Rematch" : "New deal";
+  return [
+    canRematch && button(again, () => attempt({ type: "rematch" }), { class: "button primary" }),
+    own && race.kind === "matched" && linkButton("New opponent", `/match/${race.game}`),
+    race.date && linkButton("Daily leaderboard", `/daily/${race.game}/${race.date}`),
+    isPublic && linkButton("Replay and analysis", `/replay/${race.race}`),
+    isPublic && own && copyButton("Copy “beat my run” link", linkTo(`/ghost/${race.race}/${own.seat}`)),
+  ];
+}
+
+/** @param {Wire.Race} race */
+function rematchNews({ players }) {
+  const keen = players.filter((seat) => seat.rematch).map((seat) => nameText(seat, players));
+  const news = keen.length > 0 && `${keen.join(", ")} ${keen.length > 1 ? "want" : "wants"} a rematch.`;
+  return h("div", { role: "status" }, news && quiet(news));
+}
+
+/**
+ * @param {Wire.Race} race
+ * @param {Wire.Messages["profile"]} [profile]
+ */
+function ratingText(race, profile) {
+  const change = profile?.history.find((past) => past.race === race.race)?.rating_change;
+  const rating = profile?.careers.find((career) => career.game === race.game)?.rating;
+  return change === undefined ? "" : `rating ${rating} (${signed(change)})`;
+}
+
+/** @param {Wire.Day} [day] */
+function dayText(day) {
+  return day?.you ? `${ordinal(day.you.place)} on the day · ${day.streak ?? 0}-day streak` : "";
+}

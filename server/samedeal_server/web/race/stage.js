@@ -1,0 +1,127 @@
+// The screen of a race, from its lobby to its result and on to the next round, for a racer or a spectator.
+
+import { button, message, waiting } from "../ui/controls.js";
+import { isMe } from "../ui/names.js";
+import { attempt } from "../ui/notices.js";
+import { correctAddress, setTitle, showCurrent } from "../ui/router.js";
+import { sounds } from "../ui/sound.js";
+import { sentence } from "../ui/wording.js";
+import { session, state } from "../wire/session.js";
+import { celebrate } from "./celebration.js";
+import { galleryScene } from "./gallery.js";
+import { lobbyScene } from "./lobby.js";
+import { resultScene } from "./result.js";
+import { tableScene } from "./table.js";
+
+/** @typedef {{element: HTMLElement, update: (race: Wire.Race) => void}} Scene */
+
+/**
+ * Leaving the screen leaves the race, unless that would stop a run: a slip of the Back button must not cost a daily.
+ * @param {AbortSignal} signal
+ */
+export function leaveAfterVisit(signal) {
+  signal.addEventListener("abort", () => {
+    session.standing = null;
+    if (!state.isRacing) session.leave();
+  });
+}
+
+/**
+ * @param {import("../ui/router.js").Visit} visit
+ * @param {Wire.Request | null} watch The request that a spectator came in by.
+ */
+export function runStage({ root, signal }, watch) {
+  if (signal.aborted) return;
+  /** @type {{name: string, scene: Scene, ending: AbortController} | null} */
+  let current = null;
+  let watchedAfterRun = "";
+  let celebrated = "";
+
+  /** @param {Wire.Race} race */
+  function sceneFor(race) {
+    if (race.state === "lobby") return lobbyScene;
+    if (race.state === "finished") return resultScene;
+    return state.seat && !watch && watchedAfterRun !== race.race ? ownTable : watchedBoards;
+  }
+
+  /** @param {AbortSignal} sceneSignal */
+  function ownTable(sceneSignal) {
+    return tableScene(sceneSignal, () => {
+      watchedAfterRun = state.race?.race ?? "";
+      update();
+    });
+  }
+
+  /** @param {AbortSignal} sceneSignal */
+  function watchedBoards(sceneSignal) {
+    return galleryScene(sceneSignal, (players) => {
+      const request = { type: "watch", race: state.race?.race, ...session.standing, players };
+      if (state.race?.spectators !== "none" || watch?.secret) attempt(request);
+    });
+  }
+
+  function update() {
+    const { race } = state;
+    if (!race || (race.state === "finished" && state.finish?.race.race !== race.race)) return;
+    if (state.seat && (race.state === "lobby" || state.isRacing)) watch = null;
+    session.standing = watch?.race ? { ...watch, race: race.race } : watch;
+    // A code is short enough to read aloud, but it moves on to the next round; an id stays with its result.
+    if (!watch) correctAddress(`/r/${race.state === "finished" ? race.race : (race.code ?? race.race)}`);
+    const make = sceneFor(race);
+    const name = `${race.race} ${make.name}`;
+    if (current?.name !== name) {
+      current?.ending.abort();
+      const ending = new AbortController();
+      current = { name, ending, scene: make(ending.signal) };
+      root.replaceChildren(current.scene.element);
+      scrollTo(0, 0);
+      setTitle(state.titleOf(race.game));
+    }
+    current.scene.update(race);
+  }
+
+  /** @param {HTMLElement} element */
+  function showInstead(element) {
+    current?.ending.abort();
+    current = null;
+    root.replaceChildren(element);
+  }
+
+  /** @param {boolean} isWin */
+  function markFinish(isWin) {
+    if (!state.race || celebrated === state.race.race) return;
+    celebrated = state.race.race;
+    if (isWin) celebrate();
+    else sounds.finish();
+  }
+
+  /** @param {Wire.Result} result */
+  function noteResult({ standings }) {
+    const own = standings.find(isMe);
+    if (own && current) markFinish(own.place === 1 && own.score > 0 && standings.length > 1);
+  }
+
+  /** @param {Wire.Messages["error"]} error */
+  function noteError({ code, message: why }) {
+    if (code !== "replaced") return;
+    showInstead(
+      message("Playing elsewhere", sentence(why), button("Play here", showCurrent, { class: "button primary" })),
+    );
+  }
+
+  /** @param {Wire.Messages["left"]} left */
+  function noteLeft({ message: why = "the race has closed" }) {
+    showInstead(
+      watch && !watch.race ? waiting("Waiting for a race…") : message("You are out of this race", sentence(why)),
+    );
+  }
+
+  session.on("moved", (moved) => isMe(moved) && moved.ended === "target" && markFinish(true), signal);
+  session.on("result", noteResult, signal);
+  session.on("error", noteError, signal);
+  session.on("left", noteLeft, signal);
+  session.on("change", update, signal);
+  signal.addEventListener("abort", () => current?.ending.abort());
+  session.standing = watch;
+  update();
+}

@@ -1,0 +1,111 @@
+// /
+
+import { face } from "../cards/faces.js";
+import { botRace, enterRace } from "../race/entering.js";
+import { publicRaces } from "../race/listings.js";
+import { chosenFormat, chosenGame, formatField, gameField } from "../race/settings.js";
+import { actions, button, form, linkButton, panel, quiet, segments, textField } from "../ui/controls.js";
+import { h, render } from "../ui/dom.js";
+import { toastRefusal } from "../ui/notices.js";
+import { navigate } from "../ui/router.js";
+import { BOT_LEVELS, counted, goalText, ordinal } from "../ui/wording.js";
+import { recall, remember } from "../wire/memory.js";
+import { session, state } from "../wire/session.js";
+
+/** @param {import("../ui/router.js").Visit} visit */
+export function homeScreen({ root, signal }) {
+  const hero = h(
+    "header",
+    { class: "hero" },
+    h(
+      "div",
+      {},
+      h("h1", {}, "Solitaire is a race now."),
+      h("p", {}, "Everyone gets the same deal at the same moment. Send a link, and see who plays it best."),
+    ),
+    h(
+      "div",
+      { class: "fan", "aria-hidden": "true" },
+      ...["TC", "JD", "QS", "KH", "AS"].map((card) => h("div", { class: "card" }, face(card))),
+    ),
+  );
+  const main = h("div", { class: "stack" }, playPanel(), friendsPanel());
+  const side = h("div", { class: "stack" }, dailyPanel(), panel("Public races", publicRaces(signal)));
+  root.replaceChildren(h("div", { class: "page" }, hero, h("div", { class: "columns" }, main, side)));
+}
+
+function playPanel() {
+  const element = h("section", { class: "panel" });
+
+  /** @type {typeof remember} */
+  function choose(name, value) {
+    remember(name, value);
+    draw();
+  }
+
+  function draw() {
+    const [game, format, level] = [chosenGame(), chosenFormat(), recall("botLevel")];
+    const practice = [{ type: "create", game, ...format, seats: 1, countdown: 0 }, { type: "ready" }];
+    render(
+      element,
+      h("h2", {}, "Play now"),
+      gameField(game, (value) => choose("game", value)),
+      formatField(format, (value) => choose("format", value)),
+      segments("Bot", BOT_LEVELS, level, (value) => choose("botLevel", value)),
+      quiet(goalText(format)),
+      actions(
+        button("Race a bot", () => enterRace(botRace(game, format, level)), { class: "button primary" }),
+        linkButton("Quick match", `/match/${game}`),
+        button("Practise", () => enterRace(practice)),
+      ),
+    );
+  }
+
+  draw();
+  return element;
+}
+
+function friendsPanel() {
+  /** @param {Record<string, string>} values A whole invitation may have been pasted. */
+  function join({ code }) {
+    navigate(`/r/${(code.split("/").findLast(Boolean) ?? "").replace(/[^0-9a-z]/gi, "")}`);
+  }
+  const code = textField("Have a code?", {
+    name: "code",
+    required: true,
+    maxlength: 200,
+    autocapitalize: "characters",
+  });
+  return panel(
+    "With friends",
+    actions(linkButton("Host a race", "/host", "primary"), linkButton("Host a race night", "/host?night")),
+    form(join, "inline", code, h("button", { class: "button" }, "Join")),
+  );
+}
+
+function dailyPanel() {
+  const list = h("ul", { class: "listings" });
+
+  /** @param {(Wire.Day | undefined)[]} days */
+  function draw(days) {
+    const rows = state.games.map(({ game, title }, index) => {
+      const day = days[index];
+      const status = day?.you
+        ? `${ordinal(day.you.place)} with ${counted(day.you.score, "card")}`
+        : "One attempt, 20 minutes";
+      const streak = day?.streak ? ` · ${day.streak}-day streak` : "";
+      const label = day?.attempt === "finished" ? "Result" : day?.attempt ? "Resume" : "Play";
+      return h(
+        "li",
+        {},
+        h("div", {}, h("b", {}, title), quiet(status, streak)),
+        linkButton(label, `/daily/${game}`, "small"),
+      );
+    });
+    render(list, rows);
+  }
+
+  draw([]);
+  if (state.me) Promise.all(state.games.map(({ game }) => session.lookUp("day", { game }))).then(draw, toastRefusal);
+  return panel("Today's dailies", list);
+}

@@ -1,0 +1,58 @@
+// /host, with ?night or ?public to start from those choices
+
+import { enterRace } from "../race/entering.js";
+import { chosenFormat, chosenGame, SPECTATOR_MODES, settingsFields } from "../race/settings.js";
+import { form, quiet, textField, toggle } from "../ui/controls.js";
+import { h, render } from "../ui/dom.js";
+import { setTitle } from "../ui/router.js";
+import { goalText } from "../ui/wording.js";
+
+const MOST_SEATS = 100;
+
+/** @param {import("../ui/router.js").Visit} visit */
+export function hostScreen({ root, query }) {
+  const night = query.has("night");
+  const title = night ? "Host a race night" : "Host a race";
+  /** @type {import("../race/settings.js").Settings & {public: boolean}} */
+  let settings = {
+    game: chosenGame(),
+    ...chosenFormat(),
+    options: {},
+    spectators: "live",
+    public: query.has("public"),
+  };
+
+  /** @param {Partial<typeof settings>} changes */
+  function change(changes) {
+    settings = { ...settings, ...changes };
+    draw();
+  }
+
+  /** @param {Record<string, string>} values */
+  function create({ seats, deal }) {
+    const difficulty = settings.difficulty === "any" ? undefined : settings.difficulty;
+    const chosen = deal ? { [deal.length === 64 ? "seed" : "pysol_number"]: deal } : undefined;
+    enterRace([{ type: "create", ...settings, difficulty, night, seats: Number(seats ?? MOST_SEATS), deal: chosen }]);
+  }
+
+  function draw() {
+    const page = form(
+      create,
+      "page narrow panel",
+      h("h1", {}, title),
+      night && h("p", {}, "One code for the whole evening. Points add up, and latecomers join the next round."),
+      settingsFields(settings, change),
+      quiet(goalText(settings), " ", SPECTATOR_MODES[settings.spectators]),
+      !night && [
+        textField("Seats", { name: "seats", type: "number", min: 1, max: MOST_SEATS, value: 2, required: true }),
+        textField("Deal", { name: "deal", maxlength: 64, placeholder: "Random, or a PySolFC number or seed" }),
+      ],
+      toggle("List it publicly", settings.public, (isPublic) => change({ public: isPublic })),
+      h("button", { class: "button primary" }, "Open the lobby"),
+    );
+    render(root, page);
+  }
+
+  setTitle(title);
+  draw();
+}

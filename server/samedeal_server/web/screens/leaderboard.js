@@ -1,0 +1,56 @@
+// /leaderboard/GAME/BOARD, with a day after `daily`, and ?page=N
+
+import { chosenGame } from "../race/settings.js";
+import { actions, linkButton, tabs } from "../ui/controls.js";
+import { h, render } from "../ui/dom.js";
+import { BOARDS, dayPager, followLeaderboard, rankingTable } from "../ui/rankings.js";
+import { correctAddress, setTitle } from "../ui/router.js";
+import { session, state } from "../wire/session.js";
+
+const PAGE_ROWS = 50;
+
+/** @param {import("../ui/router.js").Visit} visit */
+export async function leaderboardScreen({ root, parts, query, signal }) {
+  const [wantedGame, board = "daily", date] = parts;
+  const game = chosenGame(wantedGame);
+  const page = Math.max(Math.floor(Number(query.get("page"))) || 1, 1);
+  setTitle("Leaderboards");
+  if (parts.length < 2) correctAddress(`/leaderboard/${game}/${board}`);
+  const today = date && (await session.lookUp("day", { game })).date;
+
+  /** @param {Wire.Leaderboard} leaderboard */
+  function draw(leaderboard) {
+    const day = leaderboard.date;
+    const path = `/leaderboard/${leaderboard.game}`;
+    const content = h(
+      "div",
+      { class: "page medium" },
+      h("h1", {}, "Leaderboards"),
+      tabs(
+        "Game",
+        state.games.map((known) => [
+          known.title,
+          `/leaderboard/${known.game}/${board}`,
+          known.game === leaderboard.game,
+        ]),
+      ),
+      tabs(
+        "Board",
+        Object.entries(BOARDS).map(([name, { title }]) => [title, `${path}/${name}`, name === board]),
+      ),
+      h(
+        "div",
+        { class: "panel" },
+        day && dayPager(day, day >= (today || day), `${path}/daily`),
+        rankingTable(leaderboard),
+      ),
+      actions(
+        page > 1 && linkButton("Previous page", `?page=${page - 1}`),
+        leaderboard.more && linkButton("Next page", `?page=${page + 1}`),
+      ),
+    );
+    render(root, content);
+  }
+
+  await followLeaderboard({ board, game, date, offset: (page - 1) * PAGE_ROWS, limit: PAGE_ROWS }, draw, signal);
+}

@@ -1,0 +1,51 @@
+// /match/GAME
+
+import { botRace, enterRace } from "../race/entering.js";
+import { chosenGame } from "../race/settings.js";
+import { actions, button, linkButton, quiet, waiting } from "../ui/controls.js";
+import { h, render } from "../ui/dom.js";
+import { becomePlayer } from "../ui/identity.js";
+import { navigate, setTitle } from "../ui/router.js";
+import { sounds } from "../ui/sound.js";
+import { clockText, FORMATS } from "../ui/wording.js";
+import { session, state } from "../wire/session.js";
+
+/** @param {import("../ui/router.js").Visit} visit */
+export async function matchScreen({ root, parts, signal }) {
+  const request = { type: "match", game: chosenGame(parts.at(0)) };
+  setTitle("Quick match");
+  const isPlayer = await becomePlayer("Find an opponent");
+  if (signal.aborted) return;
+  if (!isPlayer) return navigate("/", { replace: true });
+
+  /** @param {Wire.Messages["searching"]} searching */
+  function draw({ game, waited_ms, rating, spread, bot_level }) {
+    const raceBot = () => enterRace(botRace(game, FORMATS.sprint, bot_level ?? 1), { replace: true });
+    const page = h(
+      "div",
+      { class: "page narrow centred" },
+      h("h1", {}, `Quick match: ${state.titleOf(game)}`),
+      waiting("Looking for an opponent…"),
+      quiet(`${clockText(waited_ms)} · you are rated ${rating} · matching within ${spread} points`),
+      actions(
+        linkButton("Cancel", "/"),
+        bot_level && button("Race a bot instead", raceBot, { class: "button primary" }),
+      ),
+    );
+    render(root, page);
+  }
+
+  /** @param {Wire.Race} race */
+  function noteRace({ race, kind }) {
+    session.standing = null;
+    if (kind !== "matched" || !state.isRacing) return;
+    sounds.arrive();
+    navigate(`/r/${race}`, { replace: true });
+  }
+
+  session.on("searching", draw, signal);
+  session.on("race", noteRace, signal);
+  signal.addEventListener("abort", () => state.race || session.leave());
+  await session.ask(request);
+  if (!signal.aborted && !state.race) session.standing = request;
+}

@@ -1,0 +1,147 @@
+// /replay/RACE and /replay/RACE/SEAT
+
+import { BoardView } from "../cards/board.js";
+import { moveWords } from "../cards/notation.js";
+import { faceUpIn } from "../fair/deal.js";
+import { fairnessNote } from "../fair/verdict.js";
+import { isForPage } from "../play/keys.js";
+import { analysisPanel } from "../replay/analysis.js";
+import { scoreChart } from "../replay/chart.js";
+import { Playback } from "../replay/playback.js";
+import { actions, button, iconButton, linkButton, panel, quiet } from "../ui/controls.js";
+import { h, render } from "../ui/dom.js";
+import { nameTag } from "../ui/names.js";
+import { correctAddress, setTitle } from "../ui/router.js";
+import { copyButton, linkTo } from "../ui/sharing.js";
+import { capitalised, counted, fineTime, formatText, momentText } from "../ui/wording.js";
+import { session, state } from "../wire/session.js";
+
+const SPEEDS = [1, 2, 4, 8];
+
+/** @param {import("../ui/router.js").Visit} visit */
+export async function replayScreen({ root, parts: [race = "", seat], signal }) {
+  const replay = await session.lookUp("replay", { race, seat: seat === undefined ? undefined : Number(seat) });
+  if (signal.aborted) return;
+  const { record } = replay;
+  const playback = new Playback(replay, draw);
+  const view = new BoardView({ label: "The cards", signal });
+  const [transport, caption, chart] = [h("div", { class: "transport" }), h("p", { class: "caption" }), h("div")];
+  /** @type {HTMLInputElement} */
+  const slider = h("input", {
+    type: "range",
+    "aria-label": "Move",
+    oninput: () => playback.seek(slider.valueAsNumber),
+  });
+
+  function draw() {
+    const { index, steps, positions } = playback;
+    view.show(playback.piles);
+    Object.assign(slider, { max: steps.length, value: index });
+    const isImagined = steps.some((step, at) => step !== replay.steps[at]);
+    const next = index < steps.length ? `Next: ${moveWords(positions[index], steps[index].move)}` : "the end";
+    const facts = [`Move ${index} of ${steps.length}`, counted(playback.score, "card"), fineTime(playback.ms)];
+    render(caption, h("b", {}, isImagined && "A winning line · ", facts.join(" · ")), h("span", {}, capitalised(next)));
+    render(transport, transportButtons(playback, draw));
+    render(chart, scoreChart(replay, { atMs: playback.ms, seek: (ms) => playback.seekTime(ms) }));
+  }
+
+  const title = h("h1", {}, "Replay: ", state.titleOf(record.game));
+  const stage = h(
+    "div",
+    { class: "replay-stage" },
+    view.element,
+    caption,
+    h("div", { class: "scrubber" }, transport, slider),
+  );
+  const side = h(
+    "div",
+    { class: "stack" },
+    h(
+      "section",
+      { class: "panel" },
+      title,
+      quiet(`${formatText(record)} · ${momentText(record.finished)}`),
+      runs(replay),
+      chart,
+    ),
+    analysisPanel(replay, playback, signal),
+    sharing(replay, signal),
+  );
+  root.replaceChildren(h("div", { class: "replay" }, stage, side));
+  setTitle("Replay");
+  correctAddress(`/replay/${record.race}/${replay.seat}`);
+  draw();
+  addEventListener("keydown", (event) => handleKey(event, playback), { signal });
+  signal.addEventListener("abort", () => playback.stop());
+}
+
+/**
+ * @param {Playback} playback
+ * @param {() => void} redraw
+ */
+function transportButtons(playback, redraw) {
+  function changeSpeed() {
+    playback.speed = SPEEDS[(SPEEDS.indexOf(playback.speed) + 1) % SPEEDS.length];
+    redraw();
+  }
+  return [
+    iconButton("first", "To the start", () => playback.seek(0)),
+    iconButton("back", "Previous move", () => playback.seek(playback.index - 1)),
+    iconButton(playback.isPlaying ? "pause" : "play", playback.isPlaying ? "Pause" : "Play", () => playback.toggle()),
+    iconButton("next", "Next move", () => playback.seek(playback.index + 1)),
+    iconButton("last", "To the end", () => playback.seek(Infinity)),
+    button(`${playback.speed}×`, changeSpeed, { class: "button plain", "aria-label": `Speed ${playback.speed}×` }),
+  ];
+}
+
+/**
+ * @param {KeyboardEvent} event
+ * @param {Playback} playback
+ */
+function handleKey(event, playback) {
+  const isOnControl = event.target instanceof Element && event.target.matches("button, summary");
+  const action = {
+    ArrowLeft: () => playback.seek(playback.index - 1),
+    ArrowRight: () => playback.seek(playback.index + 1),
+    Home: () => playback.seek(0),
+    End: () => playback.seek(Infinity),
+    " ": isOnControl ? undefined : () => playback.toggle(),
+  }[event.key];
+  if (!action || !isForPage(event)) return;
+  event.preventDefault();
+  action();
+}
+
+/** @param {Wire.Replay} replay */
+function runs({ record: { race, players }, seat: shown }) {
+  const links = [...players.entries()]
+    .sort(([, one], [, other]) => one.place - other.place)
+    .map(([seat, run]) =>
+      h(
+        "a",
+        { href: `/replay/${race}/${seat}`, "aria-current": seat === shown && "page" },
+        h("span", { class: "place" }, run.place),
+        nameTag(run, players),
+        h("b", {}, run.score),
+      ),
+    );
+  return h("nav", { class: "runs", "aria-label": "Runs" }, links);
+}
+
+/**
+ * @param {Wire.Replay} replay
+ * @param {AbortSignal} signal
+ */
+function sharing({ record, seat, piles }, signal) {
+  const file = URL.createObjectURL(new Blob([JSON.stringify(record)], { type: "application/json" }));
+  signal.addEventListener("abort", () => URL.revokeObjectURL(file));
+  return panel(
+    "This race",
+    actions(
+      linkButton("Race this ghost", `/ghost/${record.race}/${seat}`, "small primary"),
+      copyButton("Copy link", linkTo(`/replay/${record.race}/${seat}`), "small"),
+      h("a", { class: "button small", href: file, download: `samedeal-${record.race}.json` }, "Save record"),
+    ),
+    fairnessNote(record.game, record, { commitment: record.commitment, cards: faceUpIn(piles) }),
+  );
+}

@@ -1,0 +1,163 @@
+// The pieces that screens are put together from.
+
+import { h, svg } from "./dom.js";
+
+/** @typedef {import("./dom.js").Child} Child */
+
+// Strokes on a 24 by 24 grid.
+const ICONS = {
+  back: "M15 5l-7 7 7 7",
+  next: "M9 5l7 7-7 7",
+  first: "M18 5l-7 7 7 7M6 5v14",
+  last: "M6 5l7 7-7 7M18 5v14",
+  play: "M7 4l13 8-13 8z",
+  pause: "M8 5v14M16 5v14",
+  close: "M6 6l12 12M18 6L6 18",
+  undo: "M8 4L3 9l5 5M3 9h11a5.5 5.5 0 0 1 0 11h-4",
+  collect: "M12 20V8M6 14l6-6 6 6M5 4h14",
+  hint: "M9 21h6M9 17c0-3-3-4-3-8a6 6 0 0 1 12 0c0 4-3 5-3 8z",
+  stop: "M5 21V4h14l-3 4.5 3 4.5H5",
+  help: "M8 8a4 4 0 1 1 6 3.5c-1.5 1-2 1.5-2 3.5M12 19.5v.1",
+  sound: "M3 9v6h4l5 4V5L7 9zM16 9a4 4 0 0 1 0 6M18.5 6a8 8 0 0 1 0 12",
+  muted: "M3 9v6h4l5 4V5L7 9zM16 9l6 6M22 9l-6 6",
+};
+
+/** @param {keyof typeof ICONS} name */
+export function icon(name) {
+  return svg("svg", { class: "icon", viewBox: "0 0 24 24", "aria-hidden": "true" }, svg("path", { d: ICONS[name] }));
+}
+
+/**
+ * @param {Child} label
+ * @param {() => unknown} onclick
+ * @param {import("./dom.js").Attributes} [attributes]
+ */
+export function button(label, onclick, attributes = {}) {
+  return h("button", { type: "button", class: "button", onclick, ...attributes }, label);
+}
+
+/**
+ * @param {keyof typeof ICONS} name
+ * @param {string} label
+ * @param {() => unknown} onclick
+ */
+export function iconButton(name, label, onclick) {
+  return button(icon(name), onclick, { class: "button plain", "aria-label": label, title: label });
+}
+
+/**
+ * @param {Child} label
+ * @param {string} href
+ * @param {string} [look]
+ */
+export function linkButton(label, href, look = "") {
+  return h("a", { class: `button ${look}`, href }, label);
+}
+
+/**
+ * A few choices side by side, of which one is on.
+ * @template Value
+ * @param {string} label
+ * @param {[Value, string][]} choices
+ * @param {Value} chosen
+ * @param {(value: Value) => unknown} choose
+ */
+export function segments(label, choices, chosen, choose) {
+  const buttons = choices.map(([value, text]) =>
+    h("button", { type: "button", "aria-pressed": String(value === chosen), onclick: () => choose(value) }, text),
+  );
+  return h(
+    "div",
+    { class: "field", role: "group", "aria-label": label },
+    h("span", { "aria-hidden": "true" }, label),
+    h("div", { class: "segments" }, buttons),
+  );
+}
+
+/**
+ * @param {string} label
+ * @param {boolean} isOn
+ * @param {(isOn: boolean) => unknown} set
+ */
+export function toggle(label, isOn, set) {
+  return button(label, () => set(!isOn), { class: "toggle", role: "switch", "aria-checked": String(isOn) });
+}
+
+/**
+ * @param {string} label
+ * @param {import("./dom.js").Attributes} attributes
+ */
+export function textField(label, attributes) {
+  const input = h("input", { autocomplete: "off", spellcheck: "false", ...attributes });
+  return h("label", { class: "field" }, h("span", {}, label), input);
+}
+
+/**
+ * @param {(values: Record<string, string>) => unknown} submit Given each field's trimmed text, by its name.
+ * @param {string} className
+ * @param {Child[]} children
+ */
+export function form(submit, className, ...children) {
+  /** @param {SubmitEvent & {target: HTMLFormElement}} event */
+  function onsubmit(event) {
+    event.preventDefault();
+    submit(Object.fromEntries([...new FormData(event.target)].map(([name, value]) => [name, String(value).trim()])));
+  }
+  return h("form", { class: className, onsubmit }, children.flat(2));
+}
+
+/**
+ * @param {string} label
+ * @param {[text: string, href: string, isCurrent: boolean][]} links
+ */
+export function tabs(label, links) {
+  const anchors = links.map(([text, href, isCurrent]) => h("a", { href, "aria-current": isCurrent && "page" }, text));
+  return h("nav", { class: "segments", "aria-label": label }, anchors);
+}
+
+/**
+ * @param {string} title
+ * @param {Child[]} children
+ */
+export function panel(title, ...children) {
+  return h("section", { class: "panel" }, h("h2", {}, title), ...children);
+}
+
+/** @param {Child[]} children */
+export function actions(...children) {
+  return h("div", { class: "actions" }, ...children);
+}
+
+/** @param {Child[]} children */
+export function quiet(...children) {
+  return h("p", { class: "quiet" }, ...children);
+}
+
+/** @param {string} text */
+export function waiting(text) {
+  return h("p", { class: "waiting", role: "status" }, text);
+}
+
+/**
+ * A screen that only has something to say, and ways onward.
+ * @param {string} title
+ * @param {string} text
+ * @param {Child[]} ways
+ */
+export function message(title, text, ...ways) {
+  const home = linkButton("Home", "/");
+  return h("div", { class: "page narrow centred" }, h("h1", {}, title), h("p", {}, text), actions(...ways, home));
+}
+
+/**
+ * @param {string[]} headings One that starts with `#` heads a column of numbers.
+ * @param {{cells: Child[], isMine?: boolean}[]} rows
+ */
+export function table(headings, rows) {
+  const look = headings.map((heading) => ({ class: heading.startsWith("#") ? "number" : "text" }));
+  const head = headings.map((heading, index) => h("th", look[index], heading.replace(/^#(?=.)/, "")));
+  const body = rows.map(({ cells, isMine }) =>
+    h("tr", { class: isMine && "mine" }, ...cells.map((cell, index) => h("td", look[index], cell))),
+  );
+  return h("table", {}, h("thead", {}, h("tr", {}, head)), h("tbody", {}, body));
+}

@@ -1,0 +1,66 @@
+// Asking for a name, and for a closed server's key.
+
+import { recall, remember } from "../wire/memory.js";
+import { session, state } from "../wire/session.js";
+import { form, quiet, textField } from "./controls.js";
+import { openDialog } from "./dialogs.js";
+import { h } from "./dom.js";
+import { reasonFor } from "./notices.js";
+import { sentence } from "./wording.js";
+
+const NAME_CHARACTERS = 32;
+
+/** @param {import("./dom.js").Attributes} [attributes] */
+export function nameField(attributes) {
+  const fixed = { name: "name", required: true, maxlength: NAME_CHARACTERS, autocomplete: "nickname" };
+  return textField("Your name", { ...fixed, value: recall("name"), ...attributes });
+}
+
+/**
+ * Asks for a name unless this browser already is a player.
+ * @param {string} action What the button goes on to do.
+ * @returns {Promise<boolean>} False if the visitor would rather not.
+ */
+export async function becomePlayer(action) {
+  await session.until(() => session.status === "connected");
+  if (state.me) return true;
+  const problem = h("p", { class: "problem", role: "alert" });
+
+  /** @param {Record<string, string>} values */
+  async function submit({ name }) {
+    try {
+      await session.introduce(name);
+      dialog.close();
+    } catch (error) {
+      problem.textContent = reasonFor(error);
+    }
+  }
+
+  const dialog = openDialog(
+    "What shall we call you?",
+    form(submit, "stack", nameField({ autofocus: true }), problem, h("button", { class: "button primary" }, action)),
+    quiet("There is no sign-up. Played elsewhere? ", h("a", { href: "/you" }, "Bring your player here"), "."),
+  );
+  await new Promise((resolve) => dialog.addEventListener("close", resolve));
+  return state.me !== null;
+}
+
+/** The whole screen while a closed server waits for its key. */
+export function keyForm() {
+  /** @param {Record<string, string>} values */
+  function submit({ name, key }) {
+    remember("name", name);
+    remember("key", key);
+    session.open();
+  }
+  return form(
+    submit,
+    "page narrow panel",
+    h("h1", {}, "This server is for members"),
+    h("p", {}, "Its operator can give you the key."),
+    nameField(),
+    textField("Server key", { name: "key", type: "password", required: true, maxlength: 500 }),
+    recall("key") && h("p", { class: "problem", role: "alert" }, sentence(session.failure)),
+    h("button", { class: "button primary" }, "Enter"),
+  );
+}

@@ -1,0 +1,94 @@
+// One screen for each address, with the browser's own history, so that every screen can be shared and Back works.
+
+import { session, state } from "../wire/session.js";
+import { button, message, waiting } from "./controls.js";
+import { closeDialogs } from "./dialogs.js";
+import { h } from "./dom.js";
+import { reasonFor } from "./notices.js";
+
+/**
+ * @typedef {object} Visit
+ * @property {HTMLElement} root Where the screen goes. After the visit it is off the page, so a late answer is harmless.
+ * @property {string[]} parts Of the path, after the first.
+ * @property {URLSearchParams} query
+ * @property {AbortSignal} signal Aborted when the visitor moves on.
+ * @typedef {(visit: Visit) => unknown} Screen
+ */
+
+/** @type {Map<string, Screen>} */
+let screens = new Map();
+let leaving = new AbortController();
+
+/** @param {Record<string, Screen>} byFirstPart */
+export function startRouter(byFirstPart) {
+  screens = new Map(Object.entries(byFirstPart));
+  addEventListener("popstate", showCurrent);
+  addEventListener("click", (event) => {
+    const link = event.target instanceof Element ? event.target.closest("a") : null;
+    const wantsNewTab = event.ctrlKey || event.metaKey || event.shiftKey || event.altKey;
+    if (!link || link.origin !== location.origin || link.target || link.download || wantsNewTab) return;
+    event.preventDefault();
+    navigate(link.href, { replace: link.href === location.href });
+  });
+  showCurrent();
+}
+
+/**
+ * @param {string} address
+ * @param {{replace?: boolean}} [options]
+ */
+export function navigate(address, { replace = false } = {}) {
+  history[replace ? "replaceState" : "pushState"](null, "", address);
+  showCurrent();
+}
+
+/** @param {string} address A better one for the screen that is showing. */
+export function correctAddress(address) {
+  if (address !== location.pathname) history.replaceState(null, "", address);
+}
+
+/** @param {string} title */
+export function setTitle(title) {
+  document.title = title ? `${title} · samedeal` : "samedeal · solitaire races";
+}
+
+/** @param {HTMLElement} element Shown in place of the screen, until `showCurrent`. */
+export function interrupt(element) {
+  leaving.abort();
+  leaving = new AbortController();
+  closeDialogs();
+  document.querySelector("main")?.replaceChildren(element);
+}
+
+export async function showCurrent() {
+  const root = h("div", { class: "screen" }, waiting("Loading…"));
+  interrupt(root);
+  const { signal } = leaving;
+  const [first = "", ...parts] = location.pathname.split("/").filter(Boolean);
+  for (const link of document.querySelectorAll(".site a")) {
+    link.ariaCurrent = link.getAttribute("href") === `/${first}` ? "page" : null;
+  }
+  setTitle("");
+  scrollTo(0, 0);
+  document.querySelector("main")?.focus({ preventScroll: true });
+  await session.until(() => state.games.length > 0 && session.status !== "locked");
+  if (signal.aborted) return;
+  try {
+    const screen = screens.get(first);
+    if (screen) await screen({ root, parts, query: new URLSearchParams(location.search), signal });
+    else root.replaceChildren(message("There is no such page", "Check the address."));
+  } catch (error) {
+    root.replaceChildren(message("That did not work", reasonFor(error), button("Try again", showCurrent)));
+  }
+}
+
+/**
+ * @param {number} ms
+ * @param {() => unknown} action
+ * @param {AbortSignal} signal
+ */
+export function repeatEvery(ms, action, signal) {
+  if (signal.aborted) return;
+  const timer = setInterval(action, ms);
+  signal.addEventListener("abort", () => clearInterval(timer));
+}

@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import secrets
 import time
 from collections import deque
 from collections.abc import AsyncIterator, Callable, Iterable
@@ -36,7 +37,7 @@ class Session:
         self.state = State()
         self.link = Link.RECONNECTING
         self.failure: SamedealError | None = None
-        self._hello = hello
+        self._hello = replace(hello, client=secrets.token_hex(8))
         self._socket: ClientConnection | None = None
         self._outbox: asyncio.Queue[requests.Request] = asyncio.Queue()
         self._asked: dict[int, asyncio.Future[dict[type, messages.Message]]] = {}
@@ -158,6 +159,7 @@ class Session:
 
     async def _greet(self) -> ClientConnection:
         socket = self._socket = await open_link(self.address)
+        self._hello = replace(self._hello, attempt=self._hello.attempt + 1)
         answer: messages.Message | None = None
         try:
             async with asyncio.timeout(_GREETING_SECONDS):
@@ -195,7 +197,7 @@ class Session:
     def _resumption(self) -> list[requests.Request]:
         """What puts a new connection where the last one was."""
         race = self.state.race
-        place = self._standing or (requests.Join(race.race) if race else None)
+        place = self._standing or (requests.Join(race.race, resume=True) if race else None)
         self._resume_ref = next(self.state.refs)
         again: list[requests.Request] = [replace(place, ref=self._resume_ref)] if place else []
         return [*again, self._board] if self._board else again

@@ -33,6 +33,8 @@ class Hello(Request, tag="hello", frozen=True):
     bot: bool = False
     key: str | None = None
     claim: str | None = None  # A transfer or recovery code, in place of a token. The player keeps their name.
+    client: str | None = None  # Any text that is the same on all the connections that one window opens in turn,
+    attempt: Annotated[int, Meta(ge=0, le=2**53)] = 0  # and a count of them. See `Join.resume`.
 
 
 class ChosenDeal(Struct, frozen=True, omit_defaults=True):
@@ -58,6 +60,7 @@ class Create(Request, tag="create", frozen=True):
 
 class Join(Request, tag="join", frozen=True):
     race: str
+    resume: bool = False  # Sent unasked after a break: it takes the seat only from this client's earlier connection.
 
 
 class Ready(Request, tag="ready", frozen=True):

@@ -47,13 +47,15 @@ class Link:
 class SimulatedClient:
     def __init__(self, world, token, script):
         self.world, self.token, self.script = world, token, deque(script)
-        self.state, self.link, self.stalled = State(), None, False
+        self.state, self.link, self.stalled, self.attempt = State(), None, False, 0
 
     def connect(self):
         self.state.moves.hold()
         self.link = Link(self.world, self)
+        self.attempt += 1
         if self.token:
-            self.send([requests.Hello("Player", self.token), requests.Join(self.world.race)])
+            hello = requests.Hello("Player", self.token, client="window", attempt=self.attempt)
+            self.send([hello, requests.Join(self.world.race, resume=True)])
         else:
             self.send([requests.Watch(self.world.race)])
 

@@ -48,6 +48,7 @@ class Identities:
     def hello(self, session: Session, request: requests.Hello) -> Awaitable[None] | None:
         self.require_key(request.key, session.address)
         name = clean_name(request.name)
+        session.client = request.client and request.client[:64], request.attempt
         if request.claim is not None:
             return self._redeem(session, request.claim, request.bot)
         if request.token is not None:

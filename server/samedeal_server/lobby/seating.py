@@ -14,7 +14,7 @@ from samedeal_server.lobby.gallery import Ticket
 from samedeal_server.lobby.pool import FINDING_A_DEAL, Pool
 from samedeal_server.lobby.services import Services
 from samedeal_server.lobby.session import Session
-from samedeal_server.lobby.table import Table
+from samedeal_server.lobby.table import REPLACED, Table
 from samedeal_server.lobby.tables import Tables
 from samedeal_server.race import commands
 from samedeal_server.race.events import Deal, Settings
@@ -51,6 +51,9 @@ class Seating:
 
     def join(self, session: Session, request: requests.Join) -> Awaitable[None] | None:
         table = self._tables.find_open(request.race, session.address)
+        holder = table.seated.get(session.me.player) if table else None
+        if request.resume and holder and not session.succeeds(holder):
+            raise Refused(ErrorCode.REPLACED, REPLACED)
         if table and (self._belongs(session, table) or table.race.state == "lobby" or table.race.settings.night):
             self._join(session, table)
             return None

@@ -33,13 +33,14 @@ class Peer(Protocol):
 
 
 class Session:
-    __slots__ = ("address", "admitted", "backlog", "intent", "peer", "player", "rate", "table", "task")
+    __slots__ = ("address", "admitted", "backlog", "client", "intent", "peer", "player", "rate", "table", "task")
 
     def __init__(self, peer: Peer, address: str, rate: Bucket | None) -> None:
         self.peer = peer
         self.address = address
         self.rate = rate
         self.player: Entrant | None = None
+        self.client: tuple[str | None, int] = None, 0  # From `hello`, with its attempt.
         self.admitted = False  # Has had a request accepted.
         self.table: Table | None = None
         self.intent: Literal["match", "follow"] | None = None
@@ -52,6 +53,10 @@ class Session:
         if self.player is None:
             raise Refused(ErrorCode.BAD_MESSAGE, "say hello first")
         return self.player
+
+    def succeeds(self, other: "Session") -> bool:
+        """Is this the same client as `other`, on a connection that it opened no earlier?"""
+        return self.client[0] == other.client[0] and self.client[1] >= other.client[1]
 
     @property
     def player_id(self) -> str | None:

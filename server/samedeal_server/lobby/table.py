@@ -17,6 +17,8 @@ from samedeal_server.race.race import Race
 from samedeal_server.race.run import Run
 from samedeal_server.race.sight import Sight, Viewer, sight
 
+REPLACED = "another window or device has taken your seat"
+
 log = structlog.get_logger()
 
 
@@ -110,7 +112,7 @@ class Table:
         player = session.me.player
         if (holder := self.seated.get(player)) and holder is not session:
             self.release(holder)
-            self._journal.send(holder, Error(ErrorCode.REPLACED, "another window or device has taken your seat"))
+            self._journal.send(holder, Error(ErrorCode.REPLACED, REPLACED))
         if session.table is self:
             self.gallery.remove(session)
         self.seated[player] = session

@@ -62,6 +62,17 @@ async def test_a_new_connection_takes_the_seat_and_the_old_one_closing_changes_n
     assert b.state.progress[a.id].away
 
 
+async def test_an_unasked_resume_takes_the_seat_only_from_the_same_clients_earlier_connection(rig):
+    a, _ = await rig.race()
+    race = a.race.race
+    first, second, third = [await rig.player(token=a.token, client="phone", attempt=n) for n in (1, 2, 3)]
+    assert await second.refusal("join", race=race, resume=True) == "replaced"
+    await second.do("join", race=race)
+    assert await first.refusal("join", race=race, resume=True) == "replaced"
+    await third.do("join", race=race, resume=True)
+    await third.play("d")
+
+
 async def test_a_second_window_leaves_the_race_in_the_first_alone(rig):
     a, _ = await rig.race()
     window = await rig.again(a)

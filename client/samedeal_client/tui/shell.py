@@ -13,7 +13,7 @@ from samedeal_client.tui.draw import inks, parts
 from samedeal_client.tui.draw.canvas import Box, Canvas
 from samedeal_client.tui.page import Page
 from samedeal_protocol.errors import SamedealError
-from samedeal_protocol.messages import Notice
+from samedeal_protocol.messages import Done, Error, Notice, RaceInfo
 
 SMALLEST: Final = (72, 20)
 _READING_MS: Final = 2_000
@@ -44,6 +44,7 @@ class Shell:
         self._heard: Client | None = None
         self._message = ""
         self._message_until_ms = 0
+        self._reason_to_wait: Notice | None = None  # Unlike a message, it stays for as long as the wait does.
         self._tasks: set[asyncio.Task[None]] = set()
         self._busy: dict[Page, asyncio.Task[None]] = {}
 
@@ -141,10 +142,18 @@ class Shell:
         self.start(relay())
 
     def _hear(self, event: Event) -> None:
-        if isinstance(event, Notice):
-            self.say(event.message)
-        elif event is Link.CLOSED and (failure := self.connection.client.failure):
-            self.terminal.finish(failure)
+        match event:
+            case Notice(about="deal" | "storage"):
+                self._reason_to_wait = event
+            case Notice():
+                self._reason_to_wait = None
+                self.say(event.message)
+            case Link.CLOSED if failure := self.connection.client.failure:
+                self.terminal.finish(failure)
+            case Link():
+                self._reason_to_wait = None
+            case RaceInfo() | Done() | Error() if self._reason_to_wait and self._reason_to_wait.about == "deal":
+                self._reason_to_wait = None
         self._route(event)
         for page in list(self.pages):
             page.hear(event)
@@ -179,8 +188,10 @@ class Shell:
             page.draw(canvas)
         parts.draw_title_bar(canvas, self.pages[base].title(), self._link_state())
         parts.draw_key_bar(canvas, [(action.key, action.label) for action in self.top.actions() if action.label])
-        if self._message and self.now_ms() < self._message_until_ms:
-            lines = parts.wrapped([(self._message, inks.NOTE)], canvas.box.width - 2)
+        message = self._message if self.now_ms() < self._message_until_ms else ""
+        reason = wording.sentence(self._reason_to_wait.message) if self._reason_to_wait else ""
+        if words := f"{message} {reason}".strip():
+            lines = parts.wrapped([(words, inks.NOTE)], canvas.box.width - 2)
             strip = Box(0, canvas.box.height - 1 - len(lines), canvas.box.width, len(lines))
             canvas.fill(strip, inks.NOTE)
             parts.draw_prose(canvas, strip.inset(1), lines)

@@ -23,13 +23,12 @@ async def test_one_key_in_the_menu_starts_a_race_with_a_bot_and_another_a_rematc
     async with window(server) as player:
         await player.sees("Race a bot", "North")
         await player.press("p", "p")
-        await player.sees("(bot)", "5:00", "First to 104")
+        await player.sees("(bot)", "collect")
         first = player.client.race.race
-        await player.sees("collect")
         await stop_run(player)
         await player.sees("enter rematch", "✓ The seed")
         await player.press("enter")
-        await player.sees("(bot)", "First to 104")
+        await player.sees("(bot)", "esc stop")
         assert player.client.race.race != first
 
 
@@ -141,6 +140,15 @@ async def test_the_daily_is_played_once_and_reaches_a_leaderboard_that_is_being_
         await player.sees("You are 1st", "Next deal in")
         assert "enter start" not in player.text
         await looker.sees("[red]x", "today")
+        for number in range(1, 17):
+            async with connect(server, f"Player {number}") as other:
+                await other.daily("josephine")
+                await other.until(lambda: other.board)
+                await other.stop()
+        await looker.sees("next page")
+        await looker.press("n")
+        await looker.sees("previous")
+        assert looker.text.count("0 cards") == 2
         await looker.press("left")
         await looker.sees("Nobody is on this board yet")
 

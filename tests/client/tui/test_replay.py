@@ -52,7 +52,6 @@ async def test_an_analysis_leads_to_a_winning_line(home):
     (home / "race.json").write_text(json.dumps(winnable))
     async with window(None, "replay", race="race.json") as viewer:
         await viewer.press("z")
-        await viewer.sees("Analysing")
         await viewer.sees("Analysis", "winning line")
         await viewer.press("w", "end")
         await viewer.sees("A winning line for North")

@@ -48,7 +48,7 @@ async def test_shift_works_on_punctuation_and_collect_sends_the_rest(server):
 
 
 async def test_a_refused_move_is_explained_and_the_next_one_counts(server):
-    async with window(server, "play", solo=True, **JOSEPHINE) as player:
+    async with window(server, "play", solo=True, now_ms=lambda: 0, **JOSEPHINE) as player:
         await player.sees("a→g")
         await player.press("s", "k")
         assert (await player.board(1)).score == 1

@@ -113,7 +113,7 @@ def _draw_column(canvas: Canvas, lane: Box, name: str, cards: Sequence[Card], ma
         draw_slot(canvas, lane.top(size.height))
         return lane.y + size.height
     covered = len(cards) - 1
-    step = 2 if size.height >= 5 and 2 * covered + size.height <= lane.height else 1
+    step = 2 if size.height >= 4 and 2 * covered + size.height <= lane.height else 1
     too_many = max(len(cards) - lane.height, 0)
     index, y = 0, lane.y
     if too_many and lane.width >= 5 and 2 * too_many <= covered:

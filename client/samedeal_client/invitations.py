@@ -64,7 +64,7 @@ async def to_identity(connection: Connection, *, recovery: bool) -> Invitation:
         f"The code {printable(claim.code)} makes another terminal or a browser you. "
         f"It works {life}{when}. Keep it to yourself."
     )
-    return Invitation(_line("link", address, claim.code), _link(address, "/"), advice)
+    return Invitation(_line("link", address, claim.code), _link(address, "/you"), advice)
 
 
 def _lasting_address(connection: Connection) -> Address:

@@ -3,6 +3,7 @@ import structlog
 from hypothesis import settings
 
 from tests.support.rig import Rig
+from tests.support.services import Postgres
 from tests.support.serving import LiveServer
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=60)
@@ -17,9 +18,16 @@ def logs():
     assert not [entry for entry in entries if entry["log_level"] == "error"]
 
 
+@pytest.fixture(scope="session")
+def postgres():
+    with Postgres() as server:
+        yield server
+
+
 @pytest.fixture
-async def rig(tmp_path, logs):
-    rig = Rig(tmp_path)
+async def rig(request, tmp_path, logs):
+    on_postgres = getattr(request, "param", None) == "postgresql"
+    rig = Rig(tmp_path, url=request.getfixturevalue("postgres").new_database(migrated=True) if on_postgres else None)
     yield rig
     await rig.crash()
 

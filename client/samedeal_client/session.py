@@ -23,7 +23,7 @@ Event = messages.Message | Link
 Answer = TypeVar("Answer", bound=messages.Message)
 
 _PASSING = (ErrorCode.TOO_FAST, ErrorCode.TOO_MANY, ErrorCode.UNAVAILABLE)
-_RATE_PAUSE_SECONDS = 0.5
+_RETRY_PAUSE_SECONDS = 0.5
 _GREETING_SECONDS = 15
 
 
@@ -107,7 +107,7 @@ class Session:
                 await self.until(lambda: self.link is Link.CONNECTED)
             except Refused as error:
                 if error.code == ErrorCode.TOO_FAST:
-                    await asyncio.sleep(_RATE_PAUSE_SECONDS)
+                    await asyncio.sleep(_RETRY_PAUSE_SECONDS)
                 elif not over():
                     raise
 
@@ -222,7 +222,9 @@ class Session:
             case messages.Left() if isinstance(self._standing, requests.Watch) and self._standing.race:
                 self._standing = None
             case messages.Error(code=ErrorCode.TOO_FAST, n=int()):
-                asyncio.get_running_loop().call_later(_RATE_PAUSE_SECONDS, self._resend)
+                asyncio.get_running_loop().call_later(_RETRY_PAUSE_SECONDS, self._resend)
+            case messages.Error(ref=int(ref)) if ref == self._resume_ref and message.code in _PASSING:
+                asyncio.get_running_loop().call_later(_RETRY_PAUSE_SECONDS, self._resume_again, ref)
             case messages.Error(ref=int(ref)) if ref == self._resume_ref:
                 self._standing = None
                 self.state.leave_race()
@@ -246,6 +248,10 @@ class Session:
                 answer.set_exception(Refused(message.code, message.message))
             else:
                 answer.set_result(dict(self._heard))
+
+    def _resume_again(self, refused_ref: int) -> None:
+        if refused_ref == self._resume_ref:
+            self.send(self._resumption())
 
     def _resend(self) -> None:
         if self.link is Link.CONNECTED and self.state.race and self.state.race.state == "running":

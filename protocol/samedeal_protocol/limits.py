@@ -67,6 +67,11 @@ HINTS: Final = (200, 5.0)
 ANALYSES: Final = (30, 1 / 30)
 ANALYSES_WAITING: Final = 20  # On the whole server.
 
+# A cluster
+LEASE_MS: Final = 5_000  # How long a silent node keeps its races.
+NODE_SILENCE_MS: Final = 2_500  # After this, races with a player on that node are held.
+BUS_BYTES: Final = 64 * 2**20  # Unconfirmed letters to one node, at which the sender hands its races over.
+
 # Files
 RECORD_BYTES: Final = 32 * 2**20  # 100 runs of 10,000 moves take about 17 MiB.
 SETTINGS_BYTES: Final = 65_536

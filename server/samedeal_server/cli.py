@@ -59,6 +59,8 @@ def _parser() -> argparse.ArgumentParser:
     analyse.add_argument("--seat", type=int, metavar="N", help="whose run, counting from 0 (default: the winner's)")
     analyse.add_argument("--json", action="store_true", help="print `analysing` messages, then the `analysis`")
 
+    command("schema", "records", "print the JSON Schema of requests, messages and records")
+
     def operation(name: str, summary: str) -> argparse.ArgumentParser:
         added = command(name, "operating", summary)
         _add_options(added, (DB, CONFIG))
@@ -78,6 +80,10 @@ def _parser() -> argparse.ArgumentParser:
     )
     operation("backup", "copy the database, even while it is served").add_argument("file", metavar="FILE")
     operation("restore", "make a new database from a backup").add_argument("file", metavar="FILE")
+
+    copy = command("copy", "operating", "copy a stopped server's SQLite database into an empty PostgreSQL one")
+    copy.add_argument("file", metavar="FILE")
+    copy.add_argument("url", metavar="URL", help="postgresql://...")
     return parser
 
 

@@ -22,11 +22,14 @@ class Option(NamedTuple):
 
 
 CONFIG: Final = Option("config", "text", None, "a TOML settings file", "FILE")
-DB: Final = Option("db", "text", None, "the SQLite file (default: in your data folder)", "PATH")
+DB: Final = Option(
+    "db", "text", None, "a SQLite file (default: in your data folder) or postgresql://...", "PATH_OR_URL"
+)
 RUN_OPTIONS: Final = (
     Option("host", "text", "127.0.0.1", "the address to listen on; 0.0.0.0 for all", "ADDRESS"),
     Option("port", "number", 8765, "the port to listen on; 0 for any free one", "N", span=range(65536)),
     DB,
+    Option("redis", "text", None, "join the cluster on this Redis or Valkey; needs PostgreSQL", "URL"),
     Option("durability", "text", "crash", "what an acknowledged move survives", choices=("crash", "power")),
     Option(
         "pool",

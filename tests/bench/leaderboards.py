@@ -13,7 +13,7 @@ from random import Random
 from sqlalchemy import insert
 
 from samedeal_server.store import boards, marks, schema
-from samedeal_server.store.database import Database
+from samedeal_server.store.sqlite import SqliteDatabase
 from tests.support.games import JOSEPHINE
 from tests.support.rig import new_database
 
@@ -22,7 +22,7 @@ ROUNDS = 300
 
 
 def filled(path, players, days):
-    chance, database = Random(players), Database(new_database(path))
+    chance, database = Random(players), SqliteDatabase(new_database(path))
     ids = [f"{chance.getrandbits(56):014x}" for _ in range(players)]
 
     def add(table, rows):

@@ -7,7 +7,7 @@ from websockets.asyncio.server import serve
 
 from samedeal_client import BadInput, Link, Refused, Unreachable, connect, session
 from samedeal_client.address import Address, parse_address, parse_invitation
-from samedeal_protocol import limits, messages
+from samedeal_protocol import limits, messages, requests
 from samedeal_protocol.codec import Encoding, encode
 from tests.support.games import CASTLE, JOSEPHINE, WON, winning_line
 from tests.support.serving import LiveServer
@@ -77,6 +77,23 @@ async def test_clients_come_back_by_themselves_after_a_restart(tmp_path, logs):
             await racer.until(lambda: racer.race.resuming)
             await server.advance(limits.RESUME_COUNTDOWN_MS)
             await fan.until(lambda: fan.boards[racer.me.player].n == 2)
+
+
+async def test_a_resume_that_is_refused_for_now_is_tried_again(live):
+    join, refusals = live.hub.handlers[requests.Join], [Refused("unavailable", "not now")]
+
+    def join_at_the_second_try(connection, request):
+        if refusals:
+            raise refusals.pop()
+        return join(connection, request)
+
+    live.hub.handlers[requests.Join] = join_at_the_second_try
+    async with connect(live.address, "North") as client:
+        await solo(client)
+        cut(client)
+        client.move("d")
+        await client.until(lambda: client.board.n == 1)
+    assert not refusals
 
 
 async def test_a_replaced_client_does_not_fight_back(live):

@@ -8,6 +8,7 @@ from pathlib import Path
 from random import Random
 
 import msgspec
+import pytest
 from sqlalchemy import update
 
 from samedeal_client.state import State
@@ -18,7 +19,9 @@ from samedeal_server.lobby.hub import Hub, Policy
 from samedeal_server.lobby.storage import Storage
 from samedeal_server.lobby.workers import Workers
 from samedeal_server.store import deals, schema
-from samedeal_server.store.database import Database, StorageFault
+from samedeal_server.store.database import StorageFault
+from samedeal_server.store.postgres import PostgresDatabase
+from samedeal_server.store.sqlite import SqliteDatabase
 from tests.support.games import JOSEPHINE, WON
 
 NOON = datetime(2031, 3, 14, 12, tzinfo=UTC)
@@ -43,7 +46,7 @@ def _empty_database():
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "empty.db")
         path.touch()
-        database = Database(path)
+        database = SqliteDatabase(path)
         database.write(lambda db: db.execute(update(schema.server).values(secret=b"a secret for tests")))
         database.close()
         return path.read_bytes()
@@ -141,15 +144,16 @@ def of_kind(heard, kind):
 
 
 class Rig:
-    def __init__(self, folder, seed=0, **policy):
-        self.path = new_database(folder / "server.db")
+    def __init__(self, folder, seed=0, url=None, **policy):
+        self.url, self.path = url, new_database(folder / "server.db")
         self.time, self.entropy = FakeTime(), Random(seed)
         self.policy = Policy(**{"limits": False} | policy)
         self.boot()
 
     def boot(self):
-        self.storage = InlineStorage(Database(self.path))
+        self.storage = InlineStorage(PostgresDatabase(self.url) if self.url else SqliteDatabase(self.path))
         self.hub = Hub(self.storage, self.policy, self.time.clock(), InlineWorkers(), self.entropy)
+        self.hub.recover(self.storage.database)
 
     async def crash(self):
         """Like kill -9: whatever is not committed is gone."""
@@ -216,3 +220,6 @@ class Rig:
             deal = deals.PooledDeal(seed, game, difficulty)
             self.storage.database.write(functools.partial(deals.add_to_pool, deal=deal))
         await self.restart()
+
+
+on_both_databases = pytest.mark.parametrize("rig", ["sqlite", "postgresql"], indirect=True)

@@ -10,7 +10,7 @@ from samedeal_server.lobby.hub import Hub, Policy
 from samedeal_server.lobby.storage import Storage
 from samedeal_server.lobby.workers import Workers
 from samedeal_server.net.gateway import Gateway, listen
-from samedeal_server.store.database import Database
+from samedeal_server.store.sqlite import SqliteDatabase
 from tests.support.rig import FakeTime, new_database
 
 SERVER = [sys.executable, "-m", "samedeal_server"]
@@ -25,8 +25,9 @@ class LiveServer:
         self._policy, self._gateway_keys = Policy(limits=limits, key=key), gateway
 
     async def __aenter__(self):
-        self.storage, self._workers = Storage(Database(self.path, lock_wait_seconds=0.05)), Workers()
+        self.storage, self._workers = Storage(SqliteDatabase(self.path, lock_wait_seconds=0.05)), Workers()
         self.hub = Hub(self.storage, self._policy, self.time.clock(), self._workers)
+        self.hub.recover(self.storage.database)
         self.gateway = Gateway(self.hub, **self._gateway_keys)
         listener = listen("127.0.0.1", self.port)
         self.port = listener.getsockname()[1]
@@ -35,7 +36,8 @@ class LiveServer:
         return self
 
     async def __aexit__(self, *_):
-        await self.gateway.stop()
+        await self.gateway.drain()
+        await self.gateway.send_away()
         self._workers.close()
         self.storage.close()
 

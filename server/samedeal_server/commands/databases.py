@@ -8,7 +8,9 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from samedeal_protocol.errors import BadInput
-from samedeal_server.store.database import Database, Durability
+from samedeal_server.store.database import Database
+from samedeal_server.store.postgres import PostgresDatabase
+from samedeal_server.store.sqlite import Durability, SqliteDatabase
 
 _OPERATOR_WAIT_SECONDS = 10
 
@@ -16,8 +18,6 @@ _OPERATOR_WAIT_SECONDS = 10
 @contextlib.contextmanager
 def sole_use(path: Path) -> Iterator[None]:
     """Two servers on one file would both run its races."""
-    if ":/" in str(path) and not path.drive:
-        raise BadInput("--db is the path of a SQLite file; this release takes no database URL")
     lock = FileLock(f"{path.resolve()}.lock", mode=0o600)
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -43,18 +43,27 @@ def create_private(path: Path) -> None:
 
 
 @contextlib.contextmanager
-def served_database(path: Path, durability: Durability) -> Iterator[Database]:
-    with sole_use(path):
-        create_private(path)
-        with contextlib.closing(Database(path, durability=durability)) as database:
-            yield database
+def served_database(place: Path | str, durability: Durability) -> Iterator[Database]:
+    with contextlib.ExitStack() as stack:
+        if isinstance(place, str):
+            yield stack.enter_context(postgres(place, leased=True))
+        else:
+            stack.enter_context(sole_use(place))
+            create_private(place)
+            yield stack.enter_context(contextlib.closing(SqliteDatabase(place, durability=durability)))
 
 
-def existing_database(path: Path) -> contextlib.closing[Database]:
+def postgres(url: str, *, leased: bool = False) -> contextlib.closing[Database]:
+    if url.partition("://")[0].lower() not in ("postgresql", "postgres"):
+        raise BadInput("a database is the path of a SQLite file, or a URL that starts with postgresql://")
+    return contextlib.closing(PostgresDatabase(url, leased=leased))
+
+
+def existing_file(path: Path) -> contextlib.closing[SqliteDatabase]:
     """For commands that work beside a running server."""
     if not path.is_file() or not path.stat().st_size:
         raise BadInput(f"there is no database at {path}; name the server's with --db")
-    return contextlib.closing(Database(path, lock_wait_seconds=_OPERATOR_WAIT_SECONDS))
+    return contextlib.closing(SqliteDatabase(path, lock_wait_seconds=_OPERATOR_WAIT_SECONDS))
 
 
 def _unusable(path: Path, error: OSError) -> BadInput:

@@ -1,5 +1,6 @@
-"""`deal`, `verify` and `replay`."""
+"""`deal`, `verify`, `replay` and `schema`."""
 
+import json
 import secrets
 import sys
 from argparse import Namespace
@@ -8,6 +9,7 @@ from typing import Any
 from samedeal_protocol.codec import Encoding, encode
 from samedeal_protocol.errors import BadInput
 from samedeal_protocol.records import FORMAT, Record, write_record
+from samedeal_protocol.schema import json_schema
 from samedeal_protocol.text import printable, quoted
 from samedeal_server.commands.record_files import FINE, for_each_record, print_json
 from samedeal_server.engine import deals
@@ -64,6 +66,11 @@ def replay(args: Namespace) -> int:
         return FINE
 
     return for_each_record([args.file], False, report)
+
+
+def schema(_args: Namespace) -> int:
+    print(json.dumps(json_schema(), indent=1))
+    return FINE
 
 
 def _options(pairs: list[str]) -> dict[str, str]:

@@ -10,7 +10,8 @@ import socket
 import sys
 import threading
 from argparse import Namespace
-from collections.abc import Callable
+from collections.abc import AsyncIterator, Callable
+from pathlib import Path
 
 import structlog
 
@@ -36,7 +37,10 @@ log = structlog.get_logger()
 def run(args: Namespace) -> int:
     settings = settle(args)
     proxies = [_network(text) for text in settings.trusted_proxy]
+    if settings.redis and isinstance(settings.db, Path):
+        raise BadInput("--redis joins a cluster, which needs a shared database: --db postgresql://...")
     configure_logging(settings.log_level)
+    gc.freeze()  # What importing made lives for ever, and need not be scanned again.
     with (
         listen(settings.host, settings.port) as listener,
         served_database(settings.db, settings.durability) as database,
@@ -48,19 +52,50 @@ def run(args: Namespace) -> int:
 
 async def _serve(settings: Namespace, proxies: list[Network], listener: socket.socket, database: Database) -> None:
     stopping = _stop_event(settings.attached)
+    policy = Policy(settings.pool, not settings.no_limits, settings.key)
+    origins = [origin.lower().rstrip("/") for origin in settings.origin]
+    most_connections, port = _connections_possible(), listener.getsockname()[1]
+    announce = settings.attached
     with contextlib.closing(Storage(database)) as storage, contextlib.closing(Workers()) as workers:
-        hub = Hub(storage, Policy(settings.pool, not settings.no_limits, settings.key), Clock(), workers)
-        origins = [origin.lower().rstrip("/") for origin in settings.origin]
-        gateway = Gateway(hub, proxies=proxies, origins=origins, most_connections=_connections_possible())
-        port = listener.getsockname()[1]
-        await gateway.start(listener)
-        gc.freeze()  # What start-up made lives for ever, and need not be scanned again.
-        log.info("serving", host=settings.host, port=port, db=str(settings.db), recovered_races=len(list(hub.tables)))
-        if settings.attached:
-            print(f"ready {port}", flush=True)
-        await stopping.wait()
-        await gateway.stop()
+        # A node that has lost its lease goes round again, as a new one.
+        while not stopping.is_set():
+            hub = Hub(storage, policy, Clock(), workers)
+            gateway = Gateway(hub, proxies=proxies, origins=origins, most_connections=most_connections)
+            async with _place(hub, storage, settings) as lost:
+                await gateway.start(listener.dup())
+                log.info("serving", host=settings.host, port=port, db=database.name)
+                if announce:
+                    announce = False
+                    print(f"ready {port}", flush=True)
+                await _first_of(stopping, lost)
+                if stopping.is_set():
+                    listener.close()
+                await gateway.drain()
+            await gateway.send_away()
     log.info("stopped")
+
+
+@contextlib.asynccontextmanager
+async def _place(hub: Hub, storage: Storage, settings: Namespace) -> AsyncIterator[asyncio.Event]:
+    """Gives the hub its races. The event is set if it loses them."""
+    if isinstance(settings.db, Path):
+        hub.recover(storage.database)
+        yield asyncio.Event()
+        return
+    try:
+        from samedeal_server.net.cluster.node import membership
+    except ImportError:
+        raise BadInput("PostgreSQL and Redis need the cluster extra: pip install '.[cluster]'") from None
+    async with membership(hub, storage, settings.redis) as node:
+        yield node.lost
+
+
+async def _first_of(*events: asyncio.Event) -> None:
+    _, others = await asyncio.wait(
+        [asyncio.create_task(event.wait()) for event in events], return_when="FIRST_COMPLETED"
+    )
+    for task in others:
+        task.cancel()
 
 
 def _stop_event(with_stdin: bool) -> asyncio.Event:

@@ -40,8 +40,15 @@ def settle(args: Namespace, environment: Mapping[str, str] = os.environ) -> Name
         else:
             value = written.get(option.name, option.default)
         setattr(settled, option.name, value)
-    settled.db = Path(settled.db).expanduser() if settled.db else platformdirs.user_data_path("samedeal") / "server.db"
+    if not is_url(settled.db or ""):
+        settled.db = (
+            Path(settled.db).expanduser() if settled.db else platformdirs.user_data_path("samedeal") / "server.db"
+        )
     return settled
+
+
+def is_url(db: str) -> bool:
+    return "://" in db
 
 
 def read_settings_file(path: Path) -> dict[str, Any]:
@@ -60,7 +67,7 @@ def read_settings_file(path: Path) -> dict[str, Any]:
         raise BadInput(f"{path}: it nests too deeply; settings are plain values and lists") from None
     except (ValueError, BadInput) as error:
         raise BadInput(f"{path}: {printable(str(error)[:300])}") from None
-    if "db" in written and "://" not in written["db"]:
+    if "db" in written and not is_url(written["db"]):
         written["db"] = str(path.parent / Path(written["db"]).expanduser())
     return written
 

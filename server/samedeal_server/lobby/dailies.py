@@ -25,7 +25,7 @@ from samedeal_server.lobby.workers import Lane
 from samedeal_server.race.events import Deal, Settings
 from samedeal_server.race.sharing import share_text
 from samedeal_server.solver.proving import DEFAULT_DIFFICULTIES, prove
-from samedeal_server.store import boards, deals, marks
+from samedeal_server.store import archive, boards, deals, marks
 from samedeal_server.store.deals import DailyDeal
 
 Key = tuple[str, str]  # A game and a day.
@@ -58,7 +58,7 @@ class Dailies:
             attempted = await self._journal.read(partial(deals.attempt, player=player, game=game.name, day=day))
             if day != self._clock.today() or self._tables.is_racing(player):
                 continue  # Midnight, or another of the player's connections, came in between.
-            if attempted or any(player in table.race.entrants for table in self._attempts_in_memory(game.name, day)):
+            if attempted or self._has_just_attempted(player, game, day):
                 raise Refused(ErrorCode.ALREADY_PLAYED, "you have played today's daily; the next comes at midnight UTC")
             if deal.published:  # Only after the system clock has been set back.
                 await self._play_past(session, game, day)
@@ -87,8 +87,7 @@ class Dailies:
         if deal is None and day == today.isoformat():
             self._search(game, day, awaited=True)
         race, streak, rows = await self._journal.read(look_up)
-        table = await self._tables.find(race, address) if race else None
-        finished = table is not None and table.race.state == "finished"
+        table = await self._tables.find_finished(race, address) if race else None
         you = rows.get(player or "")
         midnight = datetime.combine(today + timedelta(days=1), time(), UTC)
         return Day(
@@ -97,11 +96,11 @@ class Dailies:
             next_in_ms=(midnight - now) // timedelta(milliseconds=1),
             commitment=commitment(deal.seed) if deal else None,
             seed=deal.seed if deal and deal.published else None,
-            attempt=("finished" if finished else "running") if table else None,
+            attempt=("finished" if table else "running") if race else None,
             race=race,
             streak=streak,
             you=you,
-            share=share_text(table.race, you.place if you else None, streak) if table and finished else None,
+            share=share_text(table.race, you.place if you else None, streak) if table else None,
         )
 
     async def stored(self, game: str, day: str) -> DailyDeal | None:
@@ -109,7 +108,7 @@ class Dailies:
         deal = await self._journal.read(partial(deals.daily, game=game, day=day))
         if deal is None or deal.published or day >= self._clock.today():
             return deal
-        if any(table.race.state != "finished" for table in self._attempts_in_memory(game, day)):
+        if await self._journal.read(partial(deals.has_open_attempt, game=game, day=day)):
             return deal
         self._journal.change(partial(deals.publish_daily, game=game, day=day))
         await self._journal.settled()
@@ -127,8 +126,7 @@ class Dailies:
         if await self.is_public(table):
             return True
         game, day = table.race.settings.game, table.race.settings.date or ""
-        attempted = player and await self._journal.read(partial(deals.attempt, player=player, game=game, day=day))
-        return bool(attempted)  # If that attempt is still going, its player is shown no board anyway.
+        return await self._journal.read(lambda db: archive.holds(db, deals.attempt(db, player or "", game, day) or ""))
 
     def prepare(self) -> None:
         """Has today's and tomorrow's deals found in the background."""
@@ -173,26 +171,24 @@ class Dailies:
         """The first of a secret sequence of seeds that is proven winnable, at a default grade."""
         key = game.name, day
         try:
-            deal = await self.stored(game.name, day)
-            for attempt in itertools.count():
-                if deal:
-                    break
-                seed = self._services.derive(f"daily/{game.name}/{day}/{attempt}")
+            attempts = itertools.count()
+            # What is stored decides: another node may have got there first.
+            while (deal := await self.stored(game.name, day)) is None:
+                seed = self._services.derive(f"daily/{game.name}/{day}/{next(attempts)}")
                 lane = Lane.DEMAND if key in self._awaited else Lane.BACKGROUND
-                if proven := await self._services.workers.run(
-                    lane, prove, game, seed, wanted=DEFAULT_DIFFICULTIES[game.name]
-                ):
-                    deal = DailyDeal(game.name, day, seed, proven.difficulty, published=False)
-                    self._journal.change(partial(deals.add_daily, deal=deal))
-            assert deal
+                wanted = DEFAULT_DIFFICULTIES[game.name]
+                if proven := await self._services.workers.run(lane, prove, game, seed, wanted=wanted):
+                    found = DailyDeal(game.name, day, seed, proven.difficulty, published=False)
+                    self._journal.change(partial(deals.add_daily, deal=found))
             return deal
         finally:
             del self._searches[key]
             self._awaited.discard(key)
 
-    def _attempts_in_memory(self, game: str, day: str) -> list[Table]:
-        wanted = "daily", game, day
-        return [t for t in self._tables if (t.race.settings.kind, t.race.settings.game, t.race.settings.date) == wanted]
+    def _has_just_attempted(self, player: str, game: Game, day: str) -> bool:
+        """On another connection, while this one waited for the database."""
+        races = [table.race for table in self._tables if player in table.race.entrants]
+        return any((race.settings.kind, race.game, race.settings.date) == ("daily", game, day) for race in races)
 
 
 def _settings(game: Game, deal: Deal, day: str, *, ranked: bool) -> Settings:

@@ -57,13 +57,13 @@ class Dispatcher:
             self._services.metrics.refusals.labels(refusal.code).inc()
             session.peer.deliver([Parcel(refusal)])
         elif session.task is None:
-            self._handle(session, item)
+            self.handle(session, item)
         elif len(session.backlog) < limits.WAITING_REQUESTS:
             session.backlog.append(item)
         else:
             session.peer.dismiss(Error(ErrorCode.TOO_FAST, f"more than {limits.WAITING_REQUESTS} requests are waiting"))
 
-    def _handle(self, session: Session, item: AnyRequest | Error) -> None:
+    def handle(self, session: Session, item: AnyRequest | Error) -> None:
         if isinstance(item, Error):
             self._refuse(session, item)
             return
@@ -72,7 +72,7 @@ class Dispatcher:
                 self._require_open(session, item)
             answer = self._handlers[type(item)](session, item)
         except Exception as error:
-            self._refuse(session, _explain(item, error))
+            self._refuse(session, explain(item, error))
             return
         if answer is None or isinstance(answer, Message):
             self._finish(session, item, answer)
@@ -84,13 +84,13 @@ class Dispatcher:
         try:
             self._finish(session, request, await pending)
         except Exception as error:
-            self._refuse(session, _explain(request, error))
+            self._refuse(session, explain(request, error))
         session.task = None
         while session.backlog and session.task is None:
             item = session.backlog.pop(0)
             if self._journal.fault and not isinstance(item, Error):
                 item = _error(item, ErrorCode.UNAVAILABLE, UNAVAILABLE)
-            self._handle(session, item)
+            self.handle(session, item)
 
     def _require_open(self, session: Session, request: AnyRequest) -> None:
         if not isinstance(request, requests.Hello):
@@ -110,11 +110,15 @@ class Dispatcher:
         self._journal.send(session, error)
 
 
+async def outcome(answer: Awaitable[Message | None] | Message | None) -> Message | None:
+    return answer if answer is None or isinstance(answer, Message) else await answer
+
+
 def _error(request: AnyRequest, code: str, message: str) -> Error:
     return Error(code, message, request.n if isinstance(request, requests.Move) else None, request.ref)
 
 
-def _explain(request: AnyRequest, error: Exception) -> Error:
+def explain(request: AnyRequest, error: Exception) -> Error:
     if isinstance(error, Refused):
         return _error(request, error.code, error.message)
     if isinstance(error, BadInput):

@@ -34,6 +34,7 @@ from samedeal_server.lobby.tables import Tables
 from samedeal_server.lobby.watching import Watching
 from samedeal_server.lobby.workers import Workers
 from samedeal_server.store import deals, journal
+from samedeal_server.store.database import Database
 
 GAME_LIST: Final = messages.Games(
     [
@@ -73,26 +74,37 @@ class Hub:
         services = Services(clock, self.journal, workers, metrics, allowances, entropy or SystemRandom(), stored.secret)
         self.services, self._policy = services, policy
 
-        self._pool = Pool(services, policy.pool, storage.database.read(deals.pooled))
-        tables = self.tables = Tables(services, self._pool)
-        self._seating = Seating(services, tables, self._pool)
-        self.identities = Identities(services, tables, self._seating, policy.key, stored.moderations)
-        self.dailies = Dailies(services, tables, self._seating)
+        self.pool = Pool(services, policy.pool)
+        tables = self.tables = Tables(services, self.pool)
+        self.seating = Seating(services, tables, self.pool)
+        self.identities = Identities(services, tables, self.seating, policy.key, stored.moderations)
+        self.dailies = Dailies(services, tables, self.seating)
         self.leaderboards = Leaderboards(services, tables)
-        self.replays = Replays(services, tables, self._seating, self.dailies)
-        self.watching = Watching(services, tables, self._seating, self.dailies)
-        self._matchmaker = Matchmaker(services, tables, self._seating, self._pool)
+        self.replays = Replays(services, tables, self.seating, self.dailies)
+        self.watching = Watching(services, tables, self.seating, self.dailies)
+        self._matchmaker = Matchmaker(services, tables, self.seating, self.pool)
         self._advice = Advice(services, tables)
         self._pilots = Pilots(services, tables)
-        self.receive = Dispatcher(services, self.identities, self._handlers()).receive
+        self.handlers = self._list_handlers()
+        self.dispatcher = Dispatcher(services, self.identities, self.handlers)
+        self.receive = self.dispatcher.receive
+        self.on_disconnect: list[Callable[[Session], None]] = [self.leaderboards.unsubscribe]
+        self.on_recovery: list[Callable[[], None]] = []
         self._chores = self._list_chores()
 
-        self.identities.on_moderation = self.leaderboards.note_change_to_all
+        self.identities.on_moderation = self.leaderboards.note_change
         self.journal.on_fault = lambda: self.tell_everyone(messages.Notice("storage", UNAVAILABLE))
         self.journal.on_recovery = self._resume
         metrics.connections.set_function(lambda: len(services.sessions))
         metrics.storage_failing.set_function(lambda: self.journal.fault is not None)
-        tables.recover(storage.database.read(journal.unfinished), stored.clock_ms)
+
+    def recover(self, database: Database) -> None:
+        """For a server that is alone: every race and deal in the database is its own."""
+        self.pool.restock(database.read(deals.pooled))
+        self.tables.recover(database.read(journal.unfinished), database.read(journal.server_row).clock_ms)
+
+    def every(self, ms: int, work: Callable[[int], object]) -> None:
+        self._chores.append(_Chore(ms, work))
 
     def connect(self, peer: Peer, address: str) -> Session:
         rate = Bucket(limits.MESSAGE_BURST, limits.MESSAGES_PER_SECOND, self.services.clock.steady_ms())
@@ -106,7 +118,8 @@ class Hub:
         if session.table:
             session.table.release(session)
         session.intent = None
-        self.leaderboards.unsubscribe(session)
+        for listener in self.on_disconnect:
+            listener(session)
         self.services.sessions.remove(session)
 
     def tell_everyone(self, message: messages.Message) -> None:
@@ -130,7 +143,7 @@ class Hub:
         self._committer = asyncio.create_task(self.journal.run())
         self.services.spawn(self._keep_ticking())
         if self._policy.pool:
-            self.services.spawn(self._pool.keep_full())
+            self.services.spawn(self.pool.keep_full())
 
     async def stop(self) -> None:
         """Saves what is pending, with the clock as it stands. The caller has stopped passing frames in."""
@@ -153,14 +166,16 @@ class Hub:
 
     def _resume(self, since_ms: int) -> None:
         self.journal.tell(self.services.sessions, messages.Notice("clear", "The server can save again."))
-        self.tables.resume(since_ms)
+        self.tables.resume(self.tables, since_ms)
+        for listener in self.on_recovery:
+            listener()
 
     def _leave(self, session: Session, _request: requests.Leave) -> None:
-        self._seating.leave(session)
+        self.seating.leave(session)
         self.leaderboards.unsubscribe(session)
 
-    def _handlers(self) -> dict[type, Handler]:
-        seating, hosting = self._seating, Hosting(self.services, self.tables)
+    def _list_handlers(self) -> dict[type, Handler]:
+        seating, hosting = self.seating, Hosting(self.services, self.tables)
         return {
             requests.Hello: self.identities.hello,
             requests.Create: seating.create,
@@ -183,7 +198,7 @@ class Hub:
             requests.GetClaim: self.identities.claim,
             requests.GetHint: self._advice.hint,
             requests.GetGames: lambda _session, _request: GAME_LIST,
-            requests.GetRaces: lambda _session, _request: self.watching.races(),
+            requests.GetRaces: lambda _session, _request: self.watching.all_races(),
             requests.GetDay: lambda session, request: self.dailies.day(session.player_id, request, session.address),
             requests.GetLeaderboard: self.leaderboards.subscribe,
             requests.GetProfile: lambda session, request: self.leaderboards.profile(session.player_id, request),
@@ -199,7 +214,7 @@ class Hub:
             _Chore(0, lambda _: self._pilots.tick()),
             _Chore(0, self.tables.tick),
             _Chore(limits.HEARTBEAT_MS, lambda _: self.journal.beat() if self.tables.any_going else None),
-            _Chore(1_000, self._seating.free_abandoned_places),
+            _Chore(1_000, self.seating.free_abandoned_places),
             _Chore(1_000, self._matchmaker.widen),
             _Chore(1_000, self.watching.move_followers_on),
             _Chore(1_000, lambda _: self._advice.look_for_dead_ends()),

@@ -1,7 +1,7 @@
 """Who is on a connection: guests and their tokens, the server's key, and the operator's renames and bans."""
 
 import hmac
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterable
 from datetime import timedelta
 from functools import partial
 from typing import Final
@@ -33,6 +33,7 @@ class Identities:
         self._journal = services.journal
         self._key = key
         self._moderations = moderations
+        self.going_races: Callable[[str], Awaitable[Iterable[str]]] = self._going_here
         self.on_moderation: Callable[[], None] = lambda: None
 
     def require_key(self, key: str | None, address: str) -> None:
@@ -112,6 +113,7 @@ class Identities:
             raise Refused(ErrorCode.BAD_TOKEN, "this server does not know that token")
         if stored.banned:
             raise Refused(ErrorCode.BANNED, _BANNED)
+        race = next(iter(await self.going_races(stored.id)), None)
         if session.player_id != stored.id:
             self._require_unattached(session)
         # Once a bot, always a bot: its results must never pass for a person's.
@@ -122,12 +124,14 @@ class Identities:
         )
         if player != stored:
             self._journal.change(partial(players.note_visit, player=player))
-        self._welcome(session, player, token)
+        self._welcome(session, player, token, race)
 
-    def _welcome(self, session: Session, player: Player, token: str) -> None:
+    async def _going_here(self, player: str) -> list[str]:
+        return [table.race.id for table in self._tables.going(player)]
+
+    def _welcome(self, session: Session, player: Player, token: str, race: str | None = None) -> None:
         self._services.sessions.identify(session, Entrant(player.id, player.name, player.bot))
-        going = self._tables.going(player.id)
-        self._journal.send(session, Welcome(player.id, player.name, token, going[0].race.id if going else None))
+        self._journal.send(session, Welcome(player.id, player.name, token, race))
         if session.table:
             session.table.reconsider(session)
 

@@ -4,9 +4,13 @@ import re
 from random import Random
 from typing import Final
 
+from samedeal_protocol.text import printable
+from samedeal_server.store.schema import ROOM_KEY_LENGTH
+
 # No two look or sound much alike, and with no vowels they spell nothing.
 _CODE_SYMBOLS: Final = "CFHKLMQRWXY4679"
 _CODE_LENGTH: Final = 6
+_RACE_ID_LENGTH: Final = 24
 _ID_SYMBOLS: Final = "bcdfghjkmnpqrstvwxz23456789"
 
 
@@ -25,11 +29,17 @@ def new_claim(entropy: Random, groups: int) -> str:
 
 def bare(code: str) -> str:
     """A code is typed in any letter case and spacing."""
-    return re.sub(r"[\s-]", "", code).upper()
+    return re.sub(r"[\s-]", "", printable(code)).upper()
 
 
-def new_race_id(entropy: Random) -> str:
-    return _draw(entropy, _ID_SYMBOLS, 20)
+def as_id(text: str) -> str:
+    return printable(text).lower()
+
+
+def new_race_id(entropy: Random, room: str = "") -> str:
+    """A later race in a room starts like the first; the rest is still far too long to guess."""
+    start = room[:ROOM_KEY_LENGTH]
+    return start + _draw(entropy, _ID_SYMBOLS, _RACE_ID_LENGTH - len(start))
 
 
 def new_player_id(entropy: Random) -> str:

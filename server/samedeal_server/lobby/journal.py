@@ -37,6 +37,7 @@ class _Group:
     changes: list[Change] = field(default_factory=list)
     parcels: defaultdict[Peer, list[Parcel]] = field(default_factory=lambda: defaultdict(list))
     waiters: list[asyncio.Future[None]] = field(default_factory=list)
+    afterwards: list[Callable[[], None]] = field(default_factory=list)
     needs_commit: bool = False
     moves: int = 0
     begun_ms: int | None = None  # On the play clock, as is the next.
@@ -50,6 +51,9 @@ class Journal:
         self._sealed: _Group | None = None
         self._work = asyncio.Event()
         self.fault: str | None = None
+        self._commits = 0
+        # Opens each commit with the heartbeat. False means that this commit has landed before.
+        self.stamp: Callable[[Connection, int, int], bool] = stored.beat
         self.on_fault: Callable[[], None] = lambda: None
         self.on_recovery: Callable[[int], None] = lambda since_ms: None
 
@@ -69,6 +73,18 @@ class Journal:
         self.beat()
         self._open.changes.append(change)
 
+    async def apply(self, change: Callable[[Connection], T], then: Callable[[T], None] = lambda _: None) -> T:
+        """A change with a result. `then` gets it as soon as it is committed, even if the caller has been cancelled."""
+        results: list[T] = []
+        self.change(lambda connection: results.append(change(connection)))
+        self._open.afterwards.append(lambda: then(results[-1]))
+        waiter = asyncio.get_running_loop().create_future()
+        self._open.waiters.append(waiter)
+        await waiter
+        if not results:
+            raise Refused(ErrorCode.SERVER_ERROR, "the server failed at this request, and has logged why")
+        return results[-1]
+
     def beat(self) -> None:
         self._group().needs_commit = True
 
@@ -79,6 +95,9 @@ class Journal:
         parcels, parcel = self._group().parcels, Parcel(message)
         for session in sessions:
             parcels[session.peer].append(parcel)
+
+    def pass_on(self, session: Session, parcels: list[Parcel]) -> None:
+        self._group().parcels[session.peer] += parcels
 
     async def settled(self) -> None:
         """Returns once everything so far is committed."""
@@ -126,6 +145,11 @@ class Journal:
             log.info("storage is back")
             self.fault = None
             self.on_recovery(group.sealed_ms)
+        for follow_up in group.afterwards:
+            try:
+                follow_up()
+            except Exception:
+                log.exception("what follows a commit failed")
         return True
 
     @property
@@ -146,12 +170,14 @@ class Journal:
         chunks = [(race, number, pack_events(events)) for race, (number, events) in group.events.items()]
 
         def write(connection: Connection) -> None:
-            stored.append(connection, chunks, group.sealed_ms)
-            for change in group.changes:
-                _apply_alone(connection, change)
+            if self.stamp(connection, group.sealed_ms, self._commits + 1):
+                stored.append(connection, chunks)
+                for change in group.changes:
+                    _apply_alone(connection, change)
 
         began_ms = self._clock.steady_ms()
         await self._storage.write(write)
+        self._commits += 1
         self._metrics.journal_lag.observe((self._clock.steady_ms() - began_ms) / 1000)
 
     def _release(self, group: _Group) -> None:

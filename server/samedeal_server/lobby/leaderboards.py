@@ -2,6 +2,7 @@
 
 import asyncio
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import partial
 
@@ -13,6 +14,7 @@ from samedeal_protocol.errors import ErrorCode, Refused
 from samedeal_protocol.messages import Leaderboard, Profile, Row
 from samedeal_protocol.text import quoted
 from samedeal_server.engine.games import GAMES, game_named
+from samedeal_server.lobby import ids
 from samedeal_server.lobby.dailies import parse_day
 from samedeal_server.lobby.services import Services
 from samedeal_server.lobby.session import Session
@@ -52,20 +54,20 @@ class Leaderboards:
     def unsubscribe(self, session: Session) -> None:
         self._readers.pop(session, None)
 
-    def note_change_to_all(self) -> None:
-        self._changed_games.update(GAMES)
+    def note_change(self, games: Iterable[str] = GAMES) -> None:
+        self._changed_games.update(games)
 
     def push_changes(self) -> None:
         if self._day != (today := self._services.clock.today()):
             self._day = today
-            self.note_change_to_all()
+            self.note_change()
         if self._changed_games and (self._pushing is None or self._pushing.done()):
             changed, self._changed_games = self._changed_games, set()
             readers = {s: r for s, r in self._readers.items() if game_named(r.request.game).name in changed}
             self._pushing = self._services.spawn(self._push(readers))
 
     async def profile(self, asker: str | None, request: requests.GetProfile) -> Profile:
-        wanted = (request.player or asker or "").strip().lower()
+        wanted = ids.as_id(request.player or asker or "")
         today = self._services.clock.utc().date()
 
         def look_up(db: Connection) -> Profile:

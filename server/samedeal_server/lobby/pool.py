@@ -44,13 +44,17 @@ def _provable_games() -> list[Game]:
 
 
 class Pool:
-    def __init__(self, services: Services, size: int, stored: list[PooledDeal]) -> None:
+    def __init__(self, services: Services, size: int) -> None:
         self._services = services
         self._per_grade = math.ceil(size / len(_GRADES))
-        self._stock = stored
+        self._stock: list[PooledDeal] = []
+        self.node: int | None = None
         self._taken = asyncio.Event()
         self._demands: dict[tuple[Game, Difficulty | None], asyncio.Task[None]] = {}
         services.metrics.pool.set_function(lambda: len(self._stock))
+
+    def restock(self, stored: list[PooledDeal]) -> None:
+        self._stock += stored
 
     def deal_for(self, game: Game, difficulty: Difficulty | None) -> Deal:
         """Never waits: with nothing suitable in stock, the deal is a random one."""
@@ -109,6 +113,6 @@ class Pool:
     async def _try_a_seed(self, lane: Lane, game: Game, wanted: Collection[str]) -> None:
         seed = ids.new_secret(self._services.entropy)
         if proven := await self._services.workers.run(lane, prove, game, seed, wanted=wanted):
-            deal = PooledDeal(seed, _rule_set(game), proven.difficulty)
+            deal = PooledDeal(seed, _rule_set(game), proven.difficulty, self.node)
             self._stock.append(deal)
             self._services.journal.change(partial(deals.add_to_pool, deal=deal))

@@ -24,7 +24,7 @@ from samedeal_server.race.events import Deal, Entrant, Settings
 from samedeal_server.race.standings import standings
 from samedeal_server.solver.analysis import Probe, analyse
 from samedeal_server.solver.search import Solution, solve
-from samedeal_server.store import archive
+from samedeal_server.store import archive, journal
 
 
 class Replays:
@@ -104,7 +104,8 @@ class Replays:
         """The one gate for everything that would give a deal away."""
         table = await self._tables.find_finished(text, address)
         if table is None:
-            if self._tables.find_open(text, address):
+            in_journal = await self._journal.read(partial(journal.holds, race=ids.as_id(text)))
+            if in_journal or self._tables.find_open(text, address):
                 raise Refused(ErrorCode.NOT_ALLOWED, "that race has not finished; its deal is secret until it has")
             raise self._tables.missing(text, address)
         if not await self._dailies.is_public(table):

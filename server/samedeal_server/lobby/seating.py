@@ -19,7 +19,7 @@ from samedeal_server.lobby.tables import Tables
 from samedeal_server.race import commands
 from samedeal_server.race.events import Deal, Settings
 
-_STILL_RACING: Final = "your run in another race is still going; finish or stop it first"
+STILL_RACING: Final = "your run in another race is still going; finish or stop it first"
 
 
 class Seating:
@@ -83,7 +83,7 @@ class Seating:
     def require_free(self, session: Session, apart_from: Table | None = None) -> None:
         going = self._tables.going(session.player_id)
         if going and apart_from not in going:
-            raise Refused(ErrorCode.NOT_ALLOWED, _STILL_RACING)
+            raise Refused(ErrorCode.NOT_ALLOWED, STILL_RACING)
 
     def open_for(self, session: Session, settings: Settings) -> Table:
         self.require_free(session)

@@ -31,6 +31,9 @@ class Peer(Protocol):
 
     def dismiss(self, error: Error) -> None: ...
 
+    def ask_back(self) -> None:
+        """Closes the connection in a way that tells its client to open another."""
+
 
 class Session:
     __slots__ = ("address", "admitted", "backlog", "client", "intent", "peer", "player", "rate", "table", "task")
@@ -43,7 +46,7 @@ class Session:
         self.client: tuple[str | None, int] = None, 0  # From `hello`, with its attempt.
         self.admitted = False  # Has had a request accepted.
         self.table: Table | None = None
-        self.intent: Literal["match", "follow"] | None = None
+        self.intent: Literal["match", "follow", "elsewhere"] | None = None  # The last: in a race on another node.
         # While one request is awaited the next ones wait, so that all are answered in order.
         self.task: asyncio.Task[None] | None = None
         self.backlog: list[AnyRequest | Error] = []

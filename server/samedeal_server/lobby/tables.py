@@ -2,7 +2,7 @@
 
 import contextlib
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from datetime import timedelta
 from functools import partial
 from typing import Final, get_args
@@ -38,6 +38,9 @@ class Tables:
         self._by_id: dict[str, Table] = {}
         self._by_code: dict[str, Table] = {}  # The latest round on each code.
         self._going: dict[str, list[Table]] = {}
+        self.spare_codes: list[str] = []
+        self.observers: list[Callable[[Table, list[Event]], None]] = []  # Of all events but lone moves.
+        self.on_closed: list[Callable[[Table], None]] = []
         self.on_dealt: list[Callable[[Table], None]] = []
         self.on_finished: list[Callable[[Table], None]] = []
 
@@ -66,12 +69,11 @@ class Tables:
         self._services.allowances.new_races.spend(session.address)
 
     def open(self, settings: Settings, *, after: Race | None = None, tallies: tuple[Tally, ...] = ()) -> Table:
-        race = ids.new_race_id(self._services.entropy)
+        race = ids.new_race_id(self._services.entropy, after.room if after else "")
         code = after.code if after else None
         taken_by_others = code in self._by_code and after and self._by_code[code].race.room != after.room
         if settings.kind != "daily" and (code is None or taken_by_others):
-            while (code := ids.new_code(self._services.entropy)) in self._by_code:
-                pass
+            code = self._unused_code()
         if after:
             opened = events.Opened(
                 race, settings, after.room, code, after.round + 1, tallies, tuple(sorted(after.barred))
@@ -79,19 +81,21 @@ class Tables:
         else:
             opened = events.Opened(race, settings, race, code)
         self._services.journal.append(race, 0, [opened])
-        return self._add(Table(self._services, self, [opened]))
+        table = self._add(Table(self._services, self, [opened]))
+        self.note(table, [opened])
+        return table
 
     def find_open(self, text: str, address: str) -> Table | None:
         """By id or code, among the races in memory."""
         if (code := ids.as_code(text)) is None:
-            return self._by_id.get(text.strip().lower())
+            return self._by_id.get(ids.as_id(text))
         # Checked before looking, or a guesser past the limit would still learn which codes are right.
         self._services.allowances.wrong_guesses.require(address)
         return self._by_code.get(code)
 
     async def find_finished(self, text: str, address: str) -> Table | None:
         """By id, or the latest race to have finished on a code."""
-        race: str | None = text.strip().lower()
+        race: str | None = ids.as_id(text)
         if code := ids.as_code(text):
             self._services.allowances.wrong_guesses.require(address)
             since = timestamp(self._services.clock.utc() - timedelta(days=limits.CODE_DAYS))
@@ -117,6 +121,8 @@ class Tables:
 
     def note(self, table: Table, happened: list[Event]) -> None:
         """Called before anyone is told of these events."""
+        for observer in self.observers:
+            observer(table, happened)
         for event in happened:
             match event:
                 case events.Dealt():
@@ -162,12 +168,12 @@ class Tables:
                 self._archive(table)
             elif table.race.is_live:
                 self._note_going(table)
+                self.resume([table], stopped_ms)
                 for listener in self.on_dealt:
                     listener(table)
-        self.resume(stopped_ms)
 
-    def resume(self, since_ms: int) -> None:
-        for table in self:
+    def resume(self, tables: Iterable[Table], since_ms: int) -> None:
+        for table in tables:
             with contextlib.suppress(Refused):
                 table.do(commands.Resume(since_ms))
 
@@ -206,11 +212,19 @@ class Tables:
             table.release(session)
         for player in race.run_of:
             self._forget_going(table, player)
+        for listener in self.on_closed:
+            listener(table)
         del self._by_id[race.id]
         if race.code and self._by_code.get(race.code) is table:
             del self._by_code[race.code]
         if race.state == "lobby":
             self._services.journal.change(partial(journal.forget, race=race.id))
+
+    def _unused_code(self) -> str:
+        code = self.spare_codes.pop() if self.spare_codes else None
+        while code is None or code in self._by_code:
+            code = ids.new_code(self._services.entropy)
+        return code
 
     def _add(self, table: Table) -> Table:
         self._by_id[table.race.id] = table

@@ -1,5 +1,6 @@
 """Spectating: one race, the list of public ones, or whichever is best."""
 
+from collections.abc import Callable
 from typing import Final
 
 from samedeal_protocol import limits, requests
@@ -15,13 +16,14 @@ from samedeal_server.lobby.tables import Tables
 from samedeal_server.race import reports
 from samedeal_server.race.sight import Sight
 
-_RESULT_SHOWN_MS: Final = 6_000  # How long a follower stays with a result before moving on.
+RESULT_SHOWN_MS: Final = 6_000  # How long a follower stays with a result before moving on.
 
 
 class Watching:
     def __init__(self, services: Services, tables: Tables, seating: Seating, dailies: Dailies) -> None:
         self._services, self._tables, self._seating, self._dailies = services, tables, seating, dailies
         self._followers: dict[Session, int] = {}  # With the time at which their race was last seen running.
+        self.all_races: Callable[[], Races] = lambda: self.own_races()[0]
 
     async def watch(self, session: Session, request: requests.Watch) -> None:
         picks = None if request.players is None else frozenset(request.players)
@@ -31,7 +33,7 @@ class Watching:
         if request.race is None:
             self._seating.require_free(session)
             self._seating.leave(session)
-            session.intent, self._followers[session] = "follow", -_RESULT_SHOWN_MS
+            session.intent, self._followers[session] = "follow", -RESULT_SHOWN_MS
             self.move_followers_on(self._services.clock.play_ms())
             return
         table = await self._tables.find(request.race, session.address)
@@ -44,11 +46,12 @@ class Watching:
         self._seating.vacate(session, apart_from=table)
         table.admit(session, ticket)
 
-    def races(self) -> Races:
+    def own_races(self) -> tuple[Races, list[tuple[int, int, int]]]:
+        """The public races on this node, and how much each running one is worth watching."""
         public = [table for table in self._tables if _is_listed(table)]
-        joinable = [table for table in public if _has_room(table)]
-        running = sorted(filter(_is_watchable, public), key=_interest, reverse=True)
-        return Races(*([_listing(table) for table in tables[: limits.PAGE_ROWS]] for tables in (joinable, running)))
+        joinable = [table for table in public if _has_room(table)][: limits.PAGE_ROWS]
+        running = sorted(filter(_is_watchable, public), key=_interest, reverse=True)[: limits.PAGE_ROWS]
+        return Races([*map(_listing, joinable)], [*map(_listing, running)]), [*map(_interest, running)]
 
     def move_followers_on(self, now_ms: int) -> None:
         self._followers = {
@@ -62,7 +65,7 @@ class Watching:
         for session, seen_ms in self._followers.items():
             if session.table and session.table.race.is_live:
                 self._followers[session] = now_ms
-            elif best and now_ms - seen_ms >= _RESULT_SHOWN_MS and not self._tables.is_racing(session.player_id):
+            elif best and now_ms - seen_ms >= RESULT_SHOWN_MS and not self._tables.is_racing(session.player_id):
                 if session.table:
                     session.table.release(session)
                 best.admit(session, Ticket())

@@ -106,6 +106,9 @@ class Connection(asyncio.BufferedProtocol):
         self.deliver([Parcel(error)])
         self.close(CloseCode.POLICY_VIOLATION, error.code)
 
+    def ask_back(self) -> None:
+        self.close(CloseCode.SERVICE_RESTART, "please reconnect")
+
     # From the gateway
 
     def check(self, now_ms: int) -> None:

@@ -8,8 +8,6 @@ import socket
 from collections import Counter
 from collections.abc import Sequence
 
-from websockets.frames import CloseCode
-
 from samedeal_protocol import limits
 from samedeal_protocol.errors import BadInput, ErrorCode, Refused
 from samedeal_protocol.messages import Notice
@@ -62,14 +60,16 @@ class Gateway:
         self.hub.start()
         self.hub.services.spawn(self._keep_checking())
 
-    async def stop(self) -> None:
-        """Answers what was already accepted, then asks every client to come back."""
+    async def drain(self) -> None:
+        """Takes nothing more in, and answers what it has taken."""
         self.draining = True
         self._server.close()
         await self.hub.stop()
+
+    async def send_away(self) -> None:
         self.hub.tell_everyone(Notice("shutdown", "The server is stopping. Races go on when it is back."))
         for connection in list(self._connections):
-            connection.close(CloseCode.SERVICE_RESTART, "the server is stopping")
+            connection.ask_back()
         if self._connections:
             self._all_gone.clear()
             with contextlib.suppress(TimeoutError):

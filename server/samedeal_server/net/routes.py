@@ -71,7 +71,7 @@ async def _look_up(hub: Hub, parts: list[str], query: dict[str, str], address: s
         case ["games"]:
             return GAME_LIST
         case ["races"]:
-            return hub.watching.races()
+            return hub.watching.all_races()
         case ["races", race]:
             return await hub.replays.record(race, address)
         case ["daily", game]:

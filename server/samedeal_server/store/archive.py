@@ -2,10 +2,11 @@
 
 from typing import NamedTuple
 
-from sqlalchemy import Connection, insert, select
+from sqlalchemy import Connection, exists, insert, select
 
 from samedeal_protocol.messages import Standing
 from samedeal_server.store import journal, marks, ratings
+from samedeal_server.store.database import insert_if_absent
 from samedeal_server.store.schema import analyses, races, results
 
 
@@ -54,6 +55,10 @@ def events_of(connection: Connection, race: str) -> bytes | None:
     return events
 
 
+def holds(connection: Connection, race: str) -> bool:
+    return bool(connection.scalar(select(exists().where(races.c.id == race))))
+
+
 def finished_at(connection: Connection, race: str) -> str:
     return str(connection.execute(select(races.c.finished).where(races.c.id == race)).scalar_one())
 
@@ -70,5 +75,4 @@ def analysis(connection: Connection, race: str, seat: int) -> bytes | None:
 
 
 def save_analysis(connection: Connection, race: str, seat: int, message: bytes) -> None:
-    if analysis(connection, race, seat) is None:
-        connection.execute(insert(analyses), {"race": race, "seat": seat, "message": message})
+    insert_if_absent(connection, analyses, {"race": race, "seat": seat, "message": message})

@@ -2,10 +2,11 @@
 
 from typing import NamedTuple
 
-from sqlalchemy import Connection, delete, insert, select, update
+from sqlalchemy import Connection, delete, exists, insert, select, update
 
 from samedeal_protocol.requests import Difficulty
-from samedeal_server.store.schema import attempts, dailies, pool
+from samedeal_server.store.database import insert_if_absent
+from samedeal_server.store.schema import attempts, dailies, pool, races
 
 
 class DailyDeal(NamedTuple):
@@ -20,6 +21,7 @@ class PooledDeal(NamedTuple):
     seed: str
     rule_set: str
     difficulty: Difficulty
+    node: int | None = None
 
 
 def daily(connection: Connection, game: str, day: str) -> DailyDeal | None:
@@ -28,11 +30,16 @@ def daily(connection: Connection, game: str, day: str) -> DailyDeal | None:
 
 
 def add_daily(connection: Connection, deal: DailyDeal) -> None:
-    connection.execute(insert(dailies), deal._asdict())
+    insert_if_absent(connection, dailies, deal._asdict())
 
 
 def publish_daily(connection: Connection, game: str, day: str) -> None:
     connection.execute(update(dailies).filter_by(game=game, day=day).values(published=True))
+
+
+def has_open_attempt(connection: Connection, game: str, day: str) -> bool:
+    unfinished = ~exists().where(races.c.id == attempts.c.race)
+    return bool(connection.scalar(select(exists().where(attempts.c.game == game, attempts.c.day == day, unfinished))))
 
 
 def attempt(connection: Connection, player: str, game: str, day: str) -> str | None:

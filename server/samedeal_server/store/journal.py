@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from sqlalchemy import Connection, bindparam, delete, insert, select, update
+from sqlalchemy import ColumnElement, Connection, bindparam, delete, exists, insert, select, update
 
 from samedeal_server.store.schema import journal, server
 
@@ -22,19 +22,28 @@ def server_row(connection: Connection) -> ServerRow:
     return ServerRow(*connection.execute(select(server.c.secret, server.c.clock_ms, server.c.moderations)).one())
 
 
-def append(connection: Connection, chunks: Sequence[tuple[str, int, bytes]], clock_ms: int) -> None:
-    if chunks:
-        rows = [{"race": race, "number": number, "events": events} for race, number, events in chunks]
-        connection.execute(_APPEND, rows)
+def beat(connection: Connection, clock_ms: int, _commit_number: int) -> bool:
     connection.execute(_BEAT, {"now_ms": clock_ms})
+    return True
 
 
-def unfinished(connection: Connection) -> dict[str, list[bytes]]:
+def append(connection: Connection, chunks: Sequence[tuple[str, int, bytes]]) -> None:
+    if chunks:
+        connection.execute(
+            _APPEND, [{"race": race, "number": number, "events": events} for race, number, events in chunks]
+        )
+
+
+def unfinished(connection: Connection, *which: ColumnElement[bool]) -> dict[str, list[bytes]]:
     chunks = defaultdict(list)
-    in_order = select(journal.c.race, journal.c.events).order_by(journal.c.race, journal.c.number)
+    in_order = select(journal.c.race, journal.c.events).where(*which).order_by(journal.c.race, journal.c.number)
     for race, events in connection.execute(in_order):
         chunks[race].append(events)
     return chunks
+
+
+def holds(connection: Connection, race: str) -> bool:
+    return bool(connection.scalar(select(exists().where(journal.c.race == race))))
 
 
 def forget(connection: Connection, race: str) -> None:

@@ -2,9 +2,10 @@
 
 from typing import Final
 
-from sqlalchemy import BigInteger, Boolean, Column, Double, Index, Integer, LargeBinary, MetaData, Table, Text
+from sqlalchemy import BigInteger, Boolean, Column, DateTime, Double, Index, Integer, LargeBinary, MetaData, Table, Text
 
 REVISION: Final = "0001"
+ROOM_KEY_LENGTH: Final = 8  # All the races on one code have ids that start alike, and so share a lease.
 
 metadata = MetaData()
 
@@ -16,6 +17,7 @@ server = Table(
     Column("secret", LargeBinary, nullable=False),
     Column("clock_ms", BigInteger, nullable=False),  # The heartbeat: the play clock at the latest commit.
     Column("moderations", Integer, nullable=False),  # Counts the operator's changes, so a running server notices.
+    Column("nodes", BigInteger, nullable=False),  # How many have ever joined the cluster.
 )
 
 players = Table(
@@ -130,6 +132,7 @@ attempts = Table(
     Column("game", Text, primary_key=True),
     Column("day", Text, primary_key=True),
     Column("race", Text, nullable=False),
+    Index("attempts_by_day", "game", "day"),
 )
 
 pool = Table(
@@ -138,6 +141,7 @@ pool = Table(
     Column("seed", Text, primary_key=True),
     Column("rule_set", Text, nullable=False),
     Column("difficulty", Text, nullable=False),
+    Column("node", BigInteger),  # In a cluster, the one node that may deal it.
 )
 
 analyses = Table(
@@ -146,4 +150,35 @@ analyses = Table(
     Column("race", Text, primary_key=True),
     Column("seat", Integer, primary_key=True, autoincrement=False),
     Column("message", LargeBinary, nullable=False),
+)
+
+# The rest is used only on PostgreSQL. See `leases`.
+nodes = Table(
+    "nodes",
+    metadata,
+    Column("id", BigInteger, primary_key=True, autoincrement=False),
+    Column("expires", DateTime(timezone=True), nullable=False),
+    Column("clock_ms", BigInteger, nullable=False),
+    Column("commits", BigInteger, nullable=False),
+    Column("alone", Boolean, nullable=False),  # It has no bus.
+)
+
+leases = Table(
+    "leases",
+    metadata,
+    Column("name", Text, primary_key=True),
+    Column("node", BigInteger),  # Null between one owner and the next.
+    Column("code", Text),
+    Column("stopped_ms", BigInteger),  # The last owner's clock, until the next has resumed the room's race.
+    Index("leases_by_node", "node"),
+    Index("leases_by_code", "code"),
+)
+
+# The runs that are going.
+runs = Table(
+    "runs",
+    metadata,
+    Column("player", Text, primary_key=True),
+    Column("race", Text, primary_key=True),
+    Column("daily", Text),  # The game, if it is a daily.
 )

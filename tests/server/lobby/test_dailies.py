@@ -8,7 +8,9 @@ from samedeal_protocol import messages
 from samedeal_server.engine.deals import commitment
 from samedeal_server.store import moderation, schema
 from tests.support.games import JOSEPHINE, WON, line_to, winning_line
-from tests.support.rig import NOON, TODAY, Rig, Wire
+from tests.support.rig import NOON, TODAY, Rig, Wire, on_both_databases
+
+pytestmark = on_both_databases
 
 SEED = WON[JOSEPHINE].seed
 DAY_SECONDS = 86_400

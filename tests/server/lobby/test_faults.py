@@ -2,9 +2,11 @@ import pytest
 
 from samedeal_protocol import limits, messages
 from samedeal_server.engine.position import Position
-from samedeal_server.store import archive
+from samedeal_server.store import archive, schema
 from tests.support.games import JOSEPHINE, line_to
-from tests.support.rig import Wire
+from tests.support.rig import Wire, on_both_databases
+
+pytestmark = on_both_databases
 
 
 def take_errors(logs):
@@ -99,8 +101,8 @@ async def test_a_result_that_a_bug_kept_from_the_archive_is_stored_at_the_next_s
 
 async def test_a_journal_that_cannot_be_read_holds_up_no_other_race(rig, logs):
     (broken,), (a,) = await rig.race(1), await rig.race(1)
-    spoil = "UPDATE journal SET events = x'c1' WHERE race = ?"
-    rig.storage.database.write(lambda db: db.exec_driver_sql(spoil, (broken.race.race,)))
+    spoil = schema.journal.update().filter_by(race=broken.race.race).values(events=b"\xc1")
+    rig.storage.database.write(lambda db: db.execute(spoil))
     await rig.restart()
     assert [table.race.id for table in rig.hub.tables] == [a.race.race]
     assert take_errors(logs) == ["a race could not be recovered; its journal is kept"]

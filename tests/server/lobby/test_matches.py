@@ -3,6 +3,9 @@ from sqlalchemy import insert
 from samedeal_protocol import limits, messages
 from samedeal_server.store import moderation, schema
 from tests.support.games import CASTLE, JOSEPHINE, WON, line_to
+from tests.support.rig import on_both_databases
+
+pytestmark = on_both_databases
 
 SEED = WON[JOSEPHINE].seed
 

@@ -1,8 +1,9 @@
-import sqlite3
-
 from samedeal_protocol import limits, messages
+from samedeal_server.store import schema
 from tests.support.games import CASTLE, JOSEPHINE, line_to
-from tests.support.rig import Wire
+from tests.support.rig import Wire, on_both_databases
+
+pytestmark = on_both_databases
 
 
 async def finish(*wires):
@@ -97,12 +98,10 @@ async def test_only_the_secret_token_resumes_and_it_is_stored_hashed(rig):
     a, b = await rig.race()
     assert await Wire(rig).refusal("hello", name="Player 1", token=a.id) == "bad-token"
     assert a.token not in repr(b.heard)
-    with sqlite3.connect(rig.path) as database:
-        dump = "\n".join(database.iterdump()).lower()
-    database.close()
+    tables = schema.metadata.sorted_tables
+    dump = repr(rig.storage.database.read(lambda db: [db.execute(table.select()).all() for table in tables]))
     assert a.id in dump
     assert a.token not in dump
-    assert a.token.encode().hex() not in dump
 
 
 async def test_three_who_ask_at_once_get_one_rematch_on_a_fresh_deal(rig):

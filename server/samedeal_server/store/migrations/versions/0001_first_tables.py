@@ -25,6 +25,7 @@ def upgrade() -> None:
         sa.Column("race", sa.Text(), nullable=False),
         sa.PrimaryKeyConstraint("player", "game", "day"),
     )
+    op.create_index("attempts_by_day", "attempts", ["game", "day"])
     op.create_table(
         "claims",
         sa.Column("hash", sa.LargeBinary(), nullable=False),
@@ -51,6 +52,16 @@ def upgrade() -> None:
         sqlite_with_rowid=False,
     )
     op.create_table(
+        "leases",
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("node", sa.BigInteger(), nullable=True),
+        sa.Column("code", sa.Text(), nullable=True),
+        sa.Column("stopped_ms", sa.BigInteger(), nullable=True),
+        sa.PrimaryKeyConstraint("name"),
+    )
+    op.create_index("leases_by_code", "leases", ["code"])
+    op.create_index("leases_by_node", "leases", ["node"])
+    op.create_table(
         "marks",
         sa.Column("player", sa.Text(), nullable=False),
         sa.Column("board", sa.Text(), nullable=False),
@@ -63,6 +74,15 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("player", "board", "game", "day"),
     )
     op.create_index("marks_in_order", "marks", ["board", "game", "day", "sort_key", "player"])
+    op.create_table(
+        "nodes",
+        sa.Column("id", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("expires", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("clock_ms", sa.BigInteger(), nullable=False),
+        sa.Column("commits", sa.BigInteger(), nullable=False),
+        sa.Column("alone", sa.Boolean(), nullable=False),
+        sa.PrimaryKeyConstraint("id"),
+    )
     op.create_table(
         "players",
         sa.Column("id", sa.Text(), nullable=False),
@@ -79,6 +99,7 @@ def upgrade() -> None:
         sa.Column("seed", sa.Text(), nullable=False),
         sa.Column("rule_set", sa.Text(), nullable=False),
         sa.Column("difficulty", sa.Text(), nullable=False),
+        sa.Column("node", sa.BigInteger(), nullable=True),
         sa.PrimaryKeyConstraint("seed"),
     )
     op.create_table(
@@ -118,11 +139,19 @@ def upgrade() -> None:
     op.create_index("ranked_results", "results", ["player", "ranked", "game"])
     op.create_index("results_by_player", "results", ["player", "finished"])
     op.create_table(
+        "runs",
+        sa.Column("player", sa.Text(), nullable=False),
+        sa.Column("race", sa.Text(), nullable=False),
+        sa.Column("daily", sa.Text(), nullable=True),
+        sa.PrimaryKeyConstraint("player", "race"),
+    )
+    op.create_table(
         "server",
         sa.Column("id", sa.Integer(), autoincrement=False, nullable=False),
         sa.Column("secret", sa.LargeBinary(), nullable=False),
         sa.Column("clock_ms", sa.BigInteger(), nullable=False),
         sa.Column("moderations", sa.Integer(), nullable=False),
+        sa.Column("nodes", sa.BigInteger(), nullable=False),
         sa.PrimaryKeyConstraint("id"),
     )
     op.create_table(
@@ -133,5 +162,5 @@ def upgrade() -> None:
         sqlite_with_rowid=False,
     )
     op.create_index("tokens_by_player", "tokens", ["player"])
-    first_row = sa.text("INSERT INTO server (id, secret, clock_ms, moderations) VALUES (1, :secret, 0, 0)")
+    first_row = sa.text("INSERT INTO server (id, secret, clock_ms, moderations, nodes) VALUES (1, :secret, 0, 0, 0)")
     op.get_bind().execute(first_row, {"secret": secrets.token_bytes(32)})

@@ -1,0 +1,20 @@
+# From the repository's root: docker build -f deploy/Dockerfile -t samedeal .
+FROM python:3.13-slim AS build
+WORKDIR /source
+COPY pyproject.toml README.md LICENSE ./
+COPY protocol protocol
+COPY server server
+COPY client client
+RUN python -m venv /opt/samedeal && /opt/samedeal/bin/pip install --no-cache-dir '.[cluster,fast]'
+
+FROM python:3.13-slim
+RUN useradd --system --uid 10001 samedeal && install -d -o samedeal -m 0700 /data
+COPY --from=build /opt/samedeal /opt/samedeal
+ENV PATH=/opt/samedeal/bin:$PATH SAMEDEAL_HOST=0.0.0.0 SAMEDEAL_DB=/data/server.db
+USER 10001
+VOLUME /data
+EXPOSE 8765
+HEALTHCHECK --interval=10s --timeout=5s \
+    CMD ["python", "-c", "import urllib.request; urllib.request.urlopen('http://127.0.0.1:8765/healthz')"]
+ENTRYPOINT ["samedeal-server"]
+CMD ["run"]

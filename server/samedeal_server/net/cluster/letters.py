@@ -1,0 +1,64 @@
+"""What nodes say to each other. Releases meet here during an upgrade, so fields are only added, with defaults."""
+
+from msgspec import Struct
+
+from samedeal_protocol.messages import Message, Races
+from samedeal_server.race.events import Entrant
+
+
+class _Letter(Struct, tag=str.lower, omit_defaults=True):
+    pass
+
+
+class Forward(_Letter):
+    """A request from a connection on the sender. With no `request`, it only says who is on that connection now."""
+
+    guest: int
+    address: str
+    player: Entrant | None
+    client: tuple[str | None, int]
+    request: bytes | None
+    lease: str | None = None  # The receiver was chosen as the holder of this.
+
+
+class Farewell(_Letter):
+    guest: int
+    on_purpose: bool  # It has entered another race, not lost its connection.
+
+
+class Delivery(_Letter):
+    """Each message once, however many read it, and for each guest the ones that it is to get."""
+
+    messages: list[bytes]
+    readers: list[tuple[int, list[int]]]
+
+
+class Handled(_Letter):
+    """Follows the messages that a forwarded request caused."""
+
+    guest: int
+    refusal: tuple[str, str] | None = None
+    misdirected: bool = False
+
+
+class Dismissal(_Letter):
+    guest: int
+    code: str
+    message: str
+
+
+class Bulletin(_Letter):
+    """Once a second: the sender's public races, how much each running one is worth watching, and new results."""
+
+    races: Races
+    interest: list[tuple[int, int, int]]
+    changed_games: list[str]
+
+
+Letter = Forward | Farewell | Delivery | Handled | Dismissal | Bulletin
+
+
+class Receipt(Message, frozen=True):
+    """Carries a `Handled` through the journal, so that it too waits for the commit."""
+
+    handled: Handled

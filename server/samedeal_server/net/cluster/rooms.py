@@ -1,0 +1,143 @@
+"""The leases that this node holds, and finding the holder of the others."""
+
+import asyncio
+from collections import defaultdict
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from datetime import timedelta
+from functools import partial
+from typing import Final
+
+from sqlalchemy import Connection
+
+from samedeal_protocol import limits
+from samedeal_server.lobby import ids
+from samedeal_server.lobby.clock import timestamp
+from samedeal_server.lobby.hub import Hub
+from samedeal_server.lobby.table import Table
+from samedeal_server.race import events
+from samedeal_server.store import archive, journal, leases
+from samedeal_server.store.schema import ROOM_KEY_LENGTH
+
+_UNUSED_MS: Final = 10_000
+WAIT_SECONDS: Final = 0.1
+
+
+def room_of(race: str) -> str:
+    return race[:ROOM_KEY_LENGTH]
+
+
+class Rooms:
+    def __init__(self, hub: Hub, node: int) -> None:
+        self._hub, self._node = hub, node
+        self._journal, self._clock = hub.journal, hub.services.clock
+        self._held: dict[str, int] = {}  # With when each was last asked for.
+        hub.tables.observers.append(self._observe)
+        hub.tables.on_dealt.append(self._note_runs)
+        hub.tables.on_closed.append(self._note_closing)
+
+    def holds(self, lease: str) -> bool:
+        if lease in self._held:
+            self._held[lease] = self._clock.play_ms()
+        return lease in self._held
+
+    async def named(self, text: str, address: str) -> str | None:
+        """The room of a race id or code, if there is such a race."""
+        code, race = ids.as_code(text), ids.as_id(text)
+        since = timestamp(self._clock.utc() - timedelta(days=limits.CODE_DAYS))
+
+        def look_up(db: Connection) -> str | None:
+            if code:
+                return leases.room_on_code(db, code) or archive.latest_on_code(db, code, since)
+            return race if journal.holds(db, race) or archive.holds(db, race) else None
+
+        if code:
+            self._hub.services.allowances.wrong_guesses.require(address)
+        found = await self._journal.read(look_up)
+        return room_of(found) if found else None
+
+    async def holder(self, lease: str) -> int | None:
+        """Takes the lease if nobody has it. None while it is on its way from a dead node to another."""
+        if self.holds(lease):
+            return self._node
+
+        def take_or_find(db: Connection) -> int | None:
+            return self._node if leases.acquire(db, lease, self._node) else leases.holder(db, lease)
+
+        def note(holder: int | None) -> None:
+            if holder == self._node:
+                self._held[lease] = self._clock.play_ms()
+
+        # Noted even if the asker has gone by then, or the lease would be this node's without its knowing.
+        return await self._journal.apply(take_or_find, then=note)
+
+    @asynccontextmanager
+    async def alone_with(self, name: str) -> AsyncIterator[None]:
+        """One at a time in the whole cluster. The next one sees all that this one changed."""
+        mine: list[bool] = []
+
+        def give_up(db: Connection) -> None:
+            if any(mine):
+                leases.give_up(db, [name], self._node)
+
+        def acquire(db: Connection) -> bool:
+            mine[:] = [leases.acquire(db, name, self._node)]
+            return mine[0]
+
+        try:
+            while not await self._journal.apply(acquire):
+                await asyncio.sleep(WAIT_SECONDS)
+            yield
+        finally:
+            self._journal.change(give_up)
+
+    async def set_a_code_aside(self) -> None:
+        """For the next race to open here: one that no other node is using."""
+        while not self._hub.tables.spare_codes:
+            code = ids.new_code(self._hub.services.entropy)
+            if await self._journal.read(partial(leases.room_on_code, code=code)) is None:
+                self._hub.tables.spare_codes.append(code)
+                return
+
+    async def runs_of(self, player: str | None) -> dict[str, str | None]:
+        return await self._journal.read(partial(leases.runs_of, player=player)) if player else {}
+
+    def take_over(self, adopted: leases.Adopted) -> None:
+        self._held |= dict.fromkeys(adopted.rooms, self._clock.play_ms())
+        by_stop: defaultdict[int, dict[str, list[bytes]]] = defaultdict(dict)
+        for race, chunks in adopted.journaled.items():
+            by_stop[adopted.rooms[room_of(race)]][race] = chunks
+        for stopped_ms, journaled in by_stop.items():
+            self._hub.tables.recover(journaled, stopped_ms)
+        if adopted.rooms:
+            self._journal.change(partial(leases.note_resumed, rooms=list(adopted.rooms)))
+        self._hub.pool.restock(adopted.deals)
+
+    def give_up_unused(self, now_ms: int) -> None:
+        in_use = {room_of(table.race.id) for table in self._hub.tables}
+        unused = [room for room, used_ms in self._held.items() if now_ms - used_ms > _UNUSED_MS and "/" not in room]
+        if unused := [room for room in unused if room not in in_use]:
+            for room in unused:
+                del self._held[room]
+            self._journal.change(partial(leases.give_up, names=unused, node=self._node))
+
+    def _observe(self, table: Table, happened: list[events.Event]) -> None:
+        race = table.race
+        if isinstance(happened[0], events.Opened):
+            self._held[room_of(race.id)] = self._clock.play_ms()
+            self._journal.change(partial(leases.open_room, room=room_of(race.id), code=race.code, node=self._node))
+        if ended := [race.runs[event.seat].entrant.player for event in happened if isinstance(event, events.RunEnded)]:
+            self._end_runs(table, ended)
+
+    def _note_runs(self, table: Table) -> None:
+        race = table.race
+        daily = race.game.name if race.settings.kind == "daily" else None
+        players = [run.entrant.player for run in race.going if not run.entrant.is_house]
+        self._journal.change(partial(leases.start_runs, players=players, race=race.id, daily=daily))
+
+    def _note_closing(self, table: Table) -> None:
+        if table.race.is_live:  # Only after a bug.
+            self._end_runs(table, list(table.race.run_of))
+
+    def _end_runs(self, table: Table, players: list[str]) -> None:
+        self._journal.change(partial(leases.end_runs, players=players, race=table.race.id))

@@ -1,0 +1,48 @@
+import contextlib
+from concurrent.futures import ThreadPoolExecutor
+
+import psycopg
+import pytest
+
+from samedeal_client import connect
+from tests.support.games import JOSEPHINE, WON
+from tests.support.services import Redis
+from tests.support.serving import ServerProcess
+
+
+class Cluster:
+    """Two real nodes. They start together on an empty database, so each test also sees them migrate once."""
+
+    def __init__(self, stack, folder, postgres):
+        self.postgres, self.url = postgres, postgres.new_database()
+        self.redis, self._stack = stack.enter_context(Redis()), stack
+        nodes = [ServerProcess(folder, "--redis", self.redis.url, db=self.url, name=name) for name in ("one", "two")]
+        with ThreadPoolExecutor() as starter:
+            self.one, self.two = starter.map(stack.enter_context, nodes)
+
+    def sql(self, statement, *values):
+        with psycopg.connect(self.url, autocommit=True) as connection:
+            cursor = connection.execute(statement, values)
+            return cursor.fetchall() if cursor.description else None
+
+    async def player(self, node, name="Player", **keys):
+        return await self._stack.enter_async_context(connect(node.address, name, **keys))
+
+    async def race(self, **settings):
+        """A running race that the first node owns, with one player on each node."""
+        near, far = await self.player(self.one, "Near"), await self.player(self.two, "Far")
+        race = await near.create(JOSEPHINE, countdown=0, seed=WON[JOSEPHINE].seed, **settings)
+        await far.join(race.code)
+        for client in (near, far):
+            await client.ready()
+        await near.until(lambda: near.board)
+        return near, far
+
+
+@pytest.fixture
+async def cluster(tmp_path, postgres):
+    async with contextlib.AsyncExitStack() as stack:
+        cluster = Cluster(stack, tmp_path, postgres)
+        yield cluster
+    for node in (cluster.one, cluster.two):
+        assert "Traceback" not in node.log.read_text()

@@ -1,0 +1,150 @@
+import asyncio
+import contextlib
+import json
+from datetime import UTC, datetime
+
+import pytest
+
+from samedeal_client import Refused, connect
+from samedeal_protocol import messages
+from samedeal_server.cli import main
+from samedeal_server.store import leases, schema
+from samedeal_server.store.postgres import PostgresDatabase
+from samedeal_server.store.sqlite import SqliteDatabase
+from tests.support.games import JOSEPHINE, WON, line_to
+from tests.support.services import free_port
+from tests.support.serving import ServerProcess, eventually, http, run_command
+
+SEED = WON[JOSEPHINE].seed
+
+
+async def test_a_race_and_its_rematch_across_nodes_relay_each_message_once_a_node(cluster):
+    near, far = await cluster.race(public=True)
+    fans = [await cluster.player(cluster.two) for _ in range(20)]
+
+    async def is_listed():
+        return [race.race for race in (await far.races()).running] == [near.race.race]
+
+    await eventually(is_listed)
+    for fan in fans:
+        await fan.watch()
+        await fan.until(lambda fan=fan: fan.boards)
+    with pytest.raises(Refused, match="still going"):
+        await (await cluster.player(cluster.two, token=near.me.token)).create(JOSEPHINE)
+
+    reader, writer = await asyncio.open_connection("127.0.0.1", cluster.redis.port)
+    writer.write(b"PSUBSCRIBE *\r\n")
+    await reader.readuntil(b":1\r\n")
+    near.move("d")
+    for fan in fans:
+        await fan.until(lambda fan=fan: fan.boards[near.me.player].n == 1)
+    published = await reader.readuntil(b"\xa5moved")
+    assert b"\xa5moved" not in (await reader.readuntil(b"\r\n"))
+    assert near.me.token.encode() not in published
+    writer.close()
+
+    await asyncio.gather(near.stop(), far.stop())
+    await asyncio.gather(near.result(), far.result())
+    first, second = await asyncio.gather(far.rematch(), near.rematch())
+    assert (first.race, first.round) == (second.race, 2)
+
+
+async def test_a_refused_join_leaves_a_player_in_their_lobby_and_an_accepted_one_does_not(cluster):
+    host, guest, other = [await cluster.player(node) for node in (cluster.one, cluster.two, cluster.two)]
+    full, roomy = await other.create(JOSEPHINE, seats=1), await host.create(JOSEPHINE, seats=3)
+    await guest.join(roomy.code)
+    for code, refusal in ((full.code, "race-full"), ("ZZZZZZ", "no-such-race")):
+        with pytest.raises(Refused) as refused:
+            await guest.join(code)
+        assert refused.value.code == refusal
+    await guest.ready()
+    await guest.create(JOSEPHINE)
+    await host.until(lambda: len(host.race.players) == 1 and not host.race.players[0].ready)
+    await host.join(guest.race.code)
+    assert len(host.race.players) == 2
+
+
+async def test_one_daily_attempt_one_match_and_one_leaderboard_for_the_whole_cluster(cluster):
+    today = datetime.now(UTC).date()
+    for day in (today, today.fromordinal(today.toordinal() + 1)):
+        cluster.sql("INSERT INTO dailies VALUES (%s, %s, %s, 'easy', false)", JOSEPHINE, day.isoformat(), SEED)
+    cluster.sql("INSERT INTO pool VALUES (%s, %s, 'easy')", "1" * 64, JOSEPHINE)
+    here = await cluster.player(cluster.one)
+    there = await cluster.player(cluster.two, token=here.me.token)
+    attempts = await asyncio.gather(here.daily(JOSEPHINE), there.daily(JOSEPHINE))
+    assert attempts[0].race == attempts[1].race
+    await there.daily(JOSEPHINE)
+    readers = [await cluster.player(node) for node in (cluster.one, cluster.two)]
+    pushes = [reader.events() for reader in readers]
+    for reader in readers:
+        await reader.leaderboard("daily", JOSEPHINE, date=attempts[0].date)
+    for move in line_to(1):
+        there.move(move)
+    await there.stop()
+    for events in pushes:
+        async for event in events:
+            if isinstance(event, messages.Leaderboard) and [row.score for row in event.rows] == [1]:
+                break
+
+    await asyncio.gather(*(reader.match(JOSEPHINE) for reader in readers))
+    for reader in readers:
+        await reader.until(lambda reader=reader: reader.race)
+    assert readers[0].race.race == readers[1].race.race
+
+
+def test_a_commit_whose_answer_was_lost_is_not_applied_twice_and_a_released_node_is_fenced(postgres):
+    with contextlib.closing(PostgresDatabase(postgres.new_database(migrated=True))) as database:
+        node = database.write(lambda db: leases.enlist(db, alone=False))
+        assert [database.write(lambda db, n=n: leases.renew(db, 0, n, node=node)) for n in (1, 1, 2)] == [
+            True,
+            False,
+            True,
+        ]
+        assert database.write(lambda db: leases.enlist(db, alone=True)) is None
+        database.write(lambda db: leases.resign(db, node))
+        with pytest.raises(leases.Fenced):
+            database.write(lambda db: leases.renew(db, 0, 3, node=node))
+
+
+async def test_a_sqlite_database_is_copied_whole_and_its_running_race_goes_on(tmp_path, postgres):
+    url = postgres.new_database()
+    with ServerProcess(tmp_path) as old:
+        async with connect(old.address, "North") as client:
+            finished = await client.create(JOSEPHINE, seats=1, countdown=0)
+            await client.ready()
+            await client.stop()
+            running = await client.rematch()
+            client.move("d")
+            await client.until(lambda: client.board.n == 1)
+        record = await http(old.port, f"/api/races/{finished.race}")
+        assert main(["copy", str(old.db), url]) == 2, "its server is still running"
+    assert main(["copy", str(old.db), url]) == 0
+    assert main(["copy", str(old.db), url]) == 2, "the target is no longer empty"
+
+    def dump(database):
+        tables = [table for table in schema.metadata.sorted_tables if table is not schema.leases]
+        with contextlib.closing(database):
+            return database.read(lambda db: [set(db.execute(table.select())) for table in tables])
+
+    assert dump(PostgresDatabase(url)) == dump(SqliteDatabase(old.db))
+    with ServerProcess(tmp_path, db=url) as new:
+        assert await http(new.port, f"/api/races/{finished.race}") == record
+        async with connect(new.address, "North", token=client.me.token) as back:
+            await back.join(running.code)
+            assert (back.race.race, back.progress[back.me.player].moves) == (running.race, 1)
+        assert main(["rename", "North", "South", "--db", url]) == 0
+        assert json.loads((await http(new.port, f"/api/players/{client.me.player}"))[1])["name"] == "South"
+
+
+@pytest.mark.parametrize(
+    ("flags", "cause"),
+    [
+        (["--db", "postgresql://user:hunter2@127.0.0.1:{port}/none"], "cannot use the database"),
+        (["--db", "mysql://127.0.0.1/x"], "starts with postgresql://"),
+        (["--db", "{folder}/a.db", "--redis", "redis://127.0.0.1:{port}"], "needs a shared database"),
+    ],
+)
+def test_a_bad_address_is_one_line_with_no_password(tmp_path, flags, cause):
+    done = run_command("run", "--port", 0, *(flag.format(port=free_port(), folder=tmp_path) for flag in flags))
+    assert (done.returncode, done.stderr.count("\n"), cause in done.stderr) == (2, 1, True)
+    assert "hunter2" not in done.stderr

@@ -30,14 +30,14 @@ class BadRequest(BadInput):
 
 _REQUESTS: dict[str, type[AnyRequest]] = {kind.__struct_config__.tag: kind for kind in get_args(AnyRequest)}
 _MESSAGES: dict[str, type[AnyMessage]] = {kind.__struct_config__.tag: kind for kind in get_args(AnyMessage)}
+_to_json, _to_msgpack = msgspec.json.Encoder().encode, msgspec.msgpack.Encoder().encode
 # Deep nesting and odd keys come out of the decoders as these, not as their own errors.
 _UNDECODABLE = (ValueError, TypeError, RecursionError, msgspec.MsgspecError, msgpack.UnpackException)
 
 
 def encode(message: Message | Request, encoding: Encoding) -> bytes:
-    if encoding is Encoding.JSON:
-        return msgspec.json.encode(message)
-    return msgpack.packb(msgspec.to_builtins(message))
+    # msgspec writes both straight from the struct. Reading msgpack is left to the library that can bound it.
+    return _to_json(message) if encoding is Encoding.JSON else _to_msgpack(message)
 
 
 def decode_request(frame: bytes, encoding: Encoding) -> AnyRequest:

@@ -61,6 +61,13 @@ def _parser() -> argparse.ArgumentParser:
 
     command("schema", "records", "print the JSON Schema of requests, messages and records")
 
+    load = command("load", "loading", "play many scripted races on your own server, and time its answers")
+    load.add_argument("url", metavar="URL", help="such as ws://127.0.0.1:8765/ws; start that server with --no-limits")
+    load.add_argument("--players", type=int, default=100, metavar="N", help="in races of two (default: 100)")
+    load.add_argument("--rate", type=float, default=1.0, metavar="R", help="moves a second for each (default: 1)")
+    load.add_argument("--moves", type=int, default=20, metavar="N", help="for each, up to 100 (default: 20)")
+    load.add_argument("--key", help="of a closed server")
+
     def operation(name: str, summary: str) -> argparse.ArgumentParser:
         added = command(name, "operating", summary)
         _add_options(added, (DB, CONFIG))

@@ -10,7 +10,7 @@ import socket
 import sys
 import threading
 from argparse import Namespace
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator
 from pathlib import Path
 
 import structlog
@@ -20,6 +20,7 @@ from samedeal_protocol.errors import BadInput
 from samedeal_protocol.text import quoted
 from samedeal_server.commands.databases import served_database
 from samedeal_server.commands.logs import configure_logging
+from samedeal_server.commands.process import event_loop_runner, make_room_for
 from samedeal_server.commands.settings import settle
 from samedeal_server.lobby.clock import Clock
 from samedeal_server.lobby.hub import Hub, Policy
@@ -28,8 +29,6 @@ from samedeal_server.lobby.workers import Workers
 from samedeal_server.net.addresses import Network
 from samedeal_server.net.gateway import Gateway, listen
 from samedeal_server.store.database import Database
-
-_SPARE_FILES = 128  # For the database, the workers, and telling a client that the server is full.
 
 log = structlog.get_logger()
 
@@ -44,7 +43,7 @@ def run(args: Namespace) -> int:
     with (
         listen(settings.host, settings.port) as listener,
         served_database(settings.db, settings.durability) as database,
-        asyncio.Runner(loop_factory=_loop_factory()) as runner,
+        event_loop_runner() as runner,
     ):
         runner.run(_serve(settings, proxies, listener, database))
     return 0
@@ -54,7 +53,7 @@ async def _serve(settings: Namespace, proxies: list[Network], listener: socket.s
     stopping = _stop_event(settings.attached)
     policy = Policy(settings.pool, not settings.no_limits, settings.key)
     origins = [origin.lower().rstrip("/") for origin in settings.origin]
-    most_connections, port = _connections_possible(), listener.getsockname()[1]
+    most_connections, port = make_room_for(limits.CONNECTIONS), listener.getsockname()[1]
     announce = settings.attached
     with contextlib.closing(Storage(database)) as storage, contextlib.closing(Workers()) as workers:
         # A node that has lost its lease goes round again, as a new one.
@@ -63,7 +62,7 @@ async def _serve(settings: Namespace, proxies: list[Network], listener: socket.s
             gateway = Gateway(hub, proxies=proxies, origins=origins, most_connections=most_connections)
             async with _place(hub, storage, settings) as lost:
                 await gateway.start(listener.dup())
-                log.info("serving", host=settings.host, port=port, db=database.name)
+                log.info("serving", host=settings.host, port=port, db=database.name, most_connections=most_connections)
                 if announce:
                     announce = False
                     print(f"ready {port}", flush=True)
@@ -116,30 +115,6 @@ def _stop_event(with_stdin: bool) -> asyncio.Event:
     if with_stdin:
         threading.Thread(target=wait_for_end_of_input, daemon=True).start()
     return stopping
-
-
-def _loop_factory() -> Callable[[], asyncio.AbstractEventLoop] | None:
-    try:
-        import uvloop
-    except ImportError:
-        return None
-    return uvloop.new_event_loop
-
-
-def _connections_possible() -> int:
-    if sys.platform == "win32":
-        return limits.CONNECTIONS
-    import resource
-
-    wanted = limits.CONNECTIONS + _SPARE_FILES
-    allowed, most = resource.getrlimit(resource.RLIMIT_NOFILE)
-    with contextlib.suppress(ValueError, OSError):
-        raised = max(allowed, wanted if most == resource.RLIM_INFINITY else min(wanted, most))
-        resource.setrlimit(resource.RLIMIT_NOFILE, (raised, most))
-        allowed = raised
-    if allowed < wanted:
-        log.warning("the limit on open files caps connections", connections=allowed - _SPARE_FILES)
-    return min(allowed, wanted) - _SPARE_FILES
 
 
 def _network(text: str) -> Network:

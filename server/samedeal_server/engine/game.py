@@ -2,10 +2,12 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
+from functools import cache
 from typing import ClassVar
 
 from samedeal_protocol.notation import STOCK, WASTE, Card, Piles, pile_kind
 from samedeal_server.engine.cards import ACE, DECK, RANK, SUIT, TWO_DECKS
+from samedeal_server.engine.move_names import moves_from
 
 
 class Game(ABC):
@@ -28,11 +30,17 @@ class Game(ABC):
         self.foundations = tuple(f"f{number}" for number in range(1, 9))
         self.sources = self.columns + self.reserves + ((WASTE,) if self.has_stock else ())
         self.hiding_piles = self.reserves + ((STOCK,) if self.has_stock else ())
-        # The rules as tables, because listing legal moves is the server's hottest loop.
+        # The rules as tables.
         self.column_takes = {top: frozenset(card for card in DECK if self.builds(card, top)) for top in DECK}
         self.empty_column_takes = frozenset(filter(self.opens_column, DECK))
         self.foundation_takes = {top: frozenset(card for card in DECK if self.follows(card, top)) for top in DECK}
         self.empty_foundation_takes = frozenset(card for card in DECK if RANK[card] == ACE)
+        self.column_bit = {name: 1 << index for index, name in enumerate(self.columns)}
+        self.move_names = [(name, f"{name}-f", moves_from(name, self.columns)) for name in self.sources]
+
+    def __reduce__(self) -> tuple[object, ...]:
+        """Sent to a worker, a game goes by its name, not with its tables."""
+        return settled, (type(self), tuple(self.options.items()))
 
     @abstractmethod
     def deal(self, order: Sequence[Card]) -> Piles:
@@ -52,3 +60,9 @@ class Game(ABC):
     def follows(self, card: Card, top: Card) -> bool:
         """May `card` go on `top` in a foundation?"""
         return SUIT[card] == SUIT[top] and RANK[card] == RANK[top] + 1
+
+
+@cache
+def settled(kind: type[Game], options: tuple[tuple[str, str], ...]) -> Game:
+    """The one instance of a game with these options."""
+    return kind(dict(options))

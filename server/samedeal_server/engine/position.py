@@ -19,6 +19,7 @@ from samedeal_protocol.notation import (
     ReadOnlyPiles,
     parse_move,
 )
+from samedeal_server.engine.cards import DECK
 from samedeal_server.engine.carrying import carry_steps, longest_carry
 from samedeal_server.engine.game import Game
 from samedeal_server.engine.reasons import why_not
@@ -38,7 +39,7 @@ class Turn(NamedTuple):
 
 
 class Position:
-    __slots__ = ("_legal", "_undoable", "_wanted_up", "game", "piles", "score")
+    __slots__ = ("_empty", "_legal", "_run_lengths", "_takers", "_undoable", "_wanted_up", "game", "piles", "score")
 
     def __init__(self, game: Game, piles: ReadOnlyPiles) -> None:
         """`piles` is a dealt layout or any later position; piles left out are empty."""
@@ -49,6 +50,13 @@ class Position:
         self._undoable: list[tuple[str, ...]] = []
         self._legal: list[str] | None = None
         self._wanted_up = self._foundation_for_each_card()
+        # Kept up to date move by move. Sets of columns are integers, with a bit for each.
+        self._takers = dict.fromkeys(DECK, 0)  # The columns that each card builds on.
+        self._empty = 0
+        self._run_lengths = dict.fromkeys(game.sources, 1)
+        for name in game.columns:
+            self._toggle(name)
+            self._run_lengths[name] = self._run_length(name)
 
     @property
     def legal_moves(self) -> list[str]:
@@ -60,19 +68,15 @@ class Position:
     @property
     def carries(self) -> list[str]:
         """The runs that the carry shorthand can move, the longest first from each column."""
-        if self.game.moves_runs:
-            return []
-        empty = self._empty_columns()
-        if not empty:
-            return []
-        found = []
-        for source in self.game.columns:
-            for cards in range(self._run_length(source), 1, -1):
-                head = self.piles[source][-cards]
-                for target in self.game.columns:
-                    spare = len(empty) - (target in empty)
-                    if cards <= longest_carry(spare) and target != source and self._takes(target, head):
-                        found.append(f"{source}-{target}x{cards}")
+        found: list[str] = []
+        if self._empty and not self.game.moves_runs:
+            spare = self._empty.bit_count()
+            for source, _, to_columns in self.game.move_names:
+                if (longest := self._run_lengths[source]) > 1:
+                    for cards in range(min(longest, longest_carry(spare)), 1, -1):
+                        head = self.piles[source][-cards]
+                        opens = cards <= longest_carry(spare - 1) and head in self.game.empty_column_takes
+                        found += to_columns[cards][self._takers[head] | (self._empty if opens else 0)]
         return found
 
     @property
@@ -119,7 +123,7 @@ class Position:
             if best:
                 return self._apply((best,))
         if move.target and move.cards > 1 and str(move) in self.carries:
-            spare = [name for name in self._empty_columns() if name != move.target]
+            spare = [name for name in self.game.columns if not self.piles[name] and name != move.target]
             return self._apply(tuple(carry_steps(move.source, move.target, move.cards, spare)))
         if move.source == UNDO:
             return self._undo()
@@ -140,31 +144,27 @@ class Position:
         return self._undo() if moves[0] == UNDO else self._apply(tuple(moves))
 
     def _list_moves(self) -> list[str]:
-        game, piles = self.game, self.piles
-        builds: dict[Card, list[str]] = {}
-        empty = []
-        for name in game.columns:
-            if column := piles[name]:
-                for card in game.column_takes[column[-1]]:
-                    builds.setdefault(card, []).append(name)
-            else:
-                empty.append(name)
+        game, piles, takers, empty, wanted_up = self.game, self.piles, self._takers, self._empty, self._wanted_up
+        run_lengths = self._run_lengths if game.moves_runs else None
         moves = []
-        for source in game.sources:
-            if not (pile := piles[source]):
-                continue
-            if pile[-1] in self._wanted_up:
-                moves.append(source + "-f")
-            longest = self._run_length(source) if game.moves_runs and source != WASTE else 1
-            to_empty = []
-            for cards in range(longest, 0, -1):
-                head = pile[-cards]
-                suffix = f"x{cards}" if cards > 1 else ""
-                for target in builds.get(head, ()):
-                    moves.append(f"{source}-{target}{suffix}")
-                if empty and head in game.empty_column_takes:
-                    to_empty += [f"{source}-{target}{suffix}" for target in empty]
-            moves += to_empty
+        for source, to_foundation, to_columns in game.move_names:
+            if pile := piles[source]:
+                top = pile[-1]
+                if top in wanted_up:
+                    moves.append(to_foundation)
+                if run_lengths and run_lengths[source] > 1:
+                    longest_first = range(run_lengths[source], 0, -1)
+                    for cards in longest_first:
+                        if targets := takers[pile[-cards]]:
+                            moves += to_columns[cards][targets]
+                    for cards in longest_first if empty else ():
+                        if pile[-cards] in game.empty_column_takes:
+                            moves += to_columns[cards][empty]
+                else:
+                    if targets := takers[top]:
+                        moves += to_columns[1][targets]
+                    if empty and top in game.empty_column_takes:
+                        moves += to_columns[1][empty]
         if piles.get(STOCK):
             moves.append(DRAW)
         return moves
@@ -225,10 +225,31 @@ class Position:
         return None
 
     def _shift(self, source: str, target: str, cards: int) -> None:
+        leaves, enters = source in self.game.column_bit, target in self.game.column_bit
         pile = self.piles[source]
-        self.piles[target] += pile[-cards:]
+        moving = pile[-cards:]
+        if leaves:
+            self._toggle(source)
         del pile[-cards:]
+        if leaves:
+            self._toggle(source)
+            self._run_lengths[source] = self._run_length(source)
+        if enters:
+            self._toggle(target)
+        self.piles[target] += moving
+        if enters:
+            self._toggle(target)
+            self._run_lengths[target] = self._run_length(target)
         self._legal = None
+
+    def _toggle(self, column: str) -> None:
+        """Enters what this column takes in the tables, or takes it out again."""
+        bit, takers = self.game.column_bit[column], self._takers
+        if pile := self.piles[column]:
+            for card in self.game.column_takes[pile[-1]]:
+                takers[card] ^= bit
+        else:
+            self._empty ^= bit
 
     def _foundation_for_each_card(self) -> dict[Card, str]:
         wanted: dict[Card, str] = {}
@@ -244,13 +265,6 @@ class Position:
         while length < len(pile) and pile[-length] in takes[pile[-length - 1]]:
             length += 1
         return length
-
-    def _takes(self, column: str, card: Card) -> bool:
-        pile = self.piles[column]
-        return card in (self.game.column_takes[pile[-1]] if pile else self.game.empty_column_takes)
-
-    def _empty_columns(self) -> list[str]:
-        return [name for name in self.game.columns if not self.piles[name]]
 
     def _face_down(self, hiding_pile: str) -> int:
         size = len(self.piles[hiding_pile])

@@ -5,21 +5,21 @@ from collections.abc import Iterable
 from samedeal_server.solver.boards import Board, Move, Rules, after
 
 
-def single_moves(rules: Rules, board: Board, path: Iterable[Move]) -> list[Move]:
+def written_line(rules: Rules, board: Board, path: Iterable[Move]) -> list[str]:
+    """Moves in a record's notation that end where `path` does, but for the order of the columns."""
+    line = _single_moves(rules, board, path)
+    while len(shorter := _take_shortcuts(rules, board, _merge_hops(rules, line))) < len(line):
+        line = shorter
+    return [text for move in line for text in rules.written(board, move)]
+
+
+def _single_moves(rules: Rules, board: Board, path: Iterable[Move]) -> list[Move]:
     """The same path with each carry taken apart."""
     line: list[Move] = []
     for move in path:
         line += map(rules.read, rules.written(board, move))
         board = after(board, move)
     return line
-
-
-def written_line(rules: Rules, board: Board, path: Iterable[Move]) -> list[str]:
-    """Moves in a record's notation that end where `path` does, but for the order of the columns."""
-    line = single_moves(rules, board, path)
-    while len(shorter := _take_shortcuts(rules, board, _merge_hops(rules, line))) < len(line):
-        line = shorter
-    return [text for move in line for text in rules.written(board, move)]
 
 
 def _merge_hops(rules: Rules, line: list[Move]) -> list[Move]:

@@ -36,7 +36,7 @@ def lost_deal():
 
 def record_of(game, number, *runs):
     players = [RecordedRun(name, moves) for name, moves in zip("ABC", runs, strict=False)]
-    return Record(FORMAT, game.name, seed=seed(number), race="r1", players=players)
+    return Record(FORMAT, game.name, game.changed_options, seed=seed(number), race="r1", players=players)
 
 
 def analysed(record, seat=0, answer=lambda probe: solve(probe.game, probe.piles, nodes=probe.nodes)):

@@ -90,6 +90,19 @@ def test_detours_are_cut(path, line):
     assert written_line(rules, board, map(rules.read, path)) == line
 
 
+@every_rule_set
+def test_a_tidied_random_walk_is_legal_and_ends_in_the_same_position(game):
+    chance, rules = random.Random(8), rules_of(game)
+    for _ in range(10):
+        piles = endgame(game, chance)
+        position, walk = Position(game, piles), []
+        while position.legal_moves and len(walk) < 80:
+            walk += position.push(chance.choice(position.legal_moves)).moves
+        line = written_line(rules, rules.board(piles), map(rules.read, walk))
+        assert len(line) <= len(walk)
+        assert rules.key(rules.board(played(game, piles, line).piles)) == rules.key(rules.board(position.piles))
+
+
 @both_games
 def test_a_node_budget_gives_the_same_line_under_another_hash_seed(game):
     number, solution = first_win(game)

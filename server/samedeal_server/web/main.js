@@ -1,4 +1,5 @@
 import { startWitnessing } from "./fair/witness.js";
+import { startParking } from "./race/parking.js";
 import { dailyScreen } from "./screens/daily.js";
 import { homeScreen } from "./screens/home.js";
 import { hostScreen } from "./screens/host.js";
@@ -18,6 +19,7 @@ import { session } from "./wire/session.js";
 applyPreferences();
 startWitnessing();
 startShell();
+startParking();
 // `net/pages.py` serves the page at the same addresses.
 startRouter({
   "": homeScreen,

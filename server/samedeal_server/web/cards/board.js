@@ -79,7 +79,7 @@ export class BoardView {
   place(piles) {
     if (this.layout.cardPx === 0) return;
     for (const pile of piles) {
-      const { scale } = this.layout.spots[pile];
+      const { scale, fanX } = this.layout.spots[pile];
       const sprites = this.#sprites[pile];
       const { x, y, width, height } = this.boxOfPile(pile);
       const slot = this.#slot(pile);
@@ -89,6 +89,7 @@ export class BoardView {
         element.style.transform = `translate(${Math.round(box.x)}px, ${Math.round(box.y)}px) scale(${scale})`;
         element.style.setProperty("--layer", String(index + 1));
         element.classList.toggle("small", box.width < SMALL_CARD_PX);
+        element.dataset.covered = index === sprites.length - 1 ? "" : fanX ? "right" : "below";
         element.classList.toggle("buried", pileKind(pile) !== "column" && index < sprites.length - DRAWN_DEPTH);
       });
     }
@@ -98,7 +99,7 @@ export class BoardView {
     const { clientWidth: width, clientHeight: height } = this.element;
     if (width === 0 || Object.keys(this.piles).length === 0) return;
     const labelPx = Number.parseFloat(getComputedStyle(this.element).getPropertyValue("--label-height"));
-    this.layout = layOut(this.piles, { width, height, labelPx });
+    this.layout = layOut(this.piles, { width, height, labelPx, playable: this.#playable });
     this.element.style.setProperty("--card-width", `${this.layout.cardPx}px`);
   }
 

@@ -98,10 +98,10 @@ function middle(card) {
   if (rank in COURTS) return court(card);
   if (rank === "A") return [pip(suit, 50, 85, 54)];
   const [sides, centre] = PIP_ROWS[RANKS.indexOf(rank) - 1];
-  const size = sides.length > 3 ? 20 : 24;
+  const size = sides.length > 3 ? 20 : 22;
   const column = (/** @type {number} */ x, /** @type {number[]} */ rows) =>
     rows.map((row) => pip(suit, x, 44 + size / 2 + row * (86 - size), size));
-  return [...column(25, sides), ...column(50, centre), ...column(75, sides)];
+  return [...column(23, sides), ...column(50, centre), ...column(77, sides)];
 }
 
 /** @type {Map<string, Element>} */

@@ -7,9 +7,12 @@ export const CARD_HEIGHT = 1.4;
 const LOOSE_FAN = 0.42;
 const LOOSE_FAN_WHEN_SMALL = 0.7;
 const TIGHTEST_FAN = 0.34; // The rank and suit still show.
+const AISLE = 0.25; // Between piles of different kinds.
 const WASTE_FAN = 0.42;
 const WASTE_SHOWN = 3;
 const USUAL_LONGEST_COLUMN = 11; // Cards keep their size until a column outgrows this.
+const LONG_COLUMN = 14;
+const WORTH_A_CHANGE = 1.06; // How much larger the cards must be for a less familiar arrangement to win.
 const WIDEST_CARD_PX = 124;
 export const SMALL_CARD_PX = 58;
 
@@ -30,22 +33,28 @@ export const SMALL_CARD_PX = 58;
 
 /**
  * @param {Wire.Piles} piles
- * @param {{width: number, height: number, labelPx: number}} area
+ * @param {{width: number, height: number, labelPx: number, playable: boolean}} area
  * @returns {Layout}
  */
 export function layOut(piles, area) {
   const columns = pilesOfKind(piles, "column");
-  const longest = Math.max(USUAL_LONGEST_COLUMN, ...columns.map((pile) => piles[pile].length));
-  /** @type {Table} */
-  const table = {
+  const foundations = pilesOfKind(piles, "foundation");
+  const hand = [...[STOCK, WASTE].filter((pile) => pile in piles), ...pilesOfKind(piles, "reserve")];
+  /** @type {(cards: number) => Table} */
+  const tableFor = (cards) => ({
     ...area,
     columns,
-    columnLength: CARD_HEIGHT + TIGHTEST_FAN * (longest - 1),
-    foundations: pilesOfKind(piles, "foundation"),
-    hand: [...[STOCK, WASTE].filter((pile) => pile in piles), ...pilesOfKind(piles, "reserve")],
-  };
-  const layouts = area.height > area.width * 1.1 ? [handBelow(table), rowAbove(table)] : [rowAbove(table)];
-  return [...layouts, pilesBeside(table)].reduce((best, next) => (next.cardPx > best.cardPx * 1.06 ? next : best));
+    foundations,
+    hand,
+    columnLength: CARD_HEIGHT + TIGHTEST_FAN * (cards - 1),
+  });
+  // The choice does not depend on the position, so no pile changes sides in the middle of a game.
+  const trial = tableFor(LONG_COLUMN);
+  const isUpright = area.playable && area.height > area.width * 1.1;
+  const arrange = [...(isUpright ? [handBelow] : []), rowAbove, pilesBeside].reduce((best, next) =>
+    next(trial).cardPx > best(trial).cardPx * WORTH_A_CHANGE ? next : best,
+  );
+  return arrange(tableFor(Math.max(USUAL_LONGEST_COLUMN, ...columns.map((pile) => piles[pile].length))));
 }
 
 /**
@@ -98,7 +107,7 @@ function row(piles, stepPx, first) {
  */
 function rowAbove({ width, height, labelPx, columnLength, columns, foundations, hand }) {
   const step = 1.1;
-  const handLength = hand.length * step + (hand.includes(WASTE) ? WASTE_FAN * (WASTE_SHOWN - 1) : 0.3);
+  const handLength = hand.length * step + (hand.includes(WASTE) ? WASTE_FAN * (WASTE_SHOWN - 1) : 0) + AISLE;
   const across = Math.max(handLength + foundations.length * step, columns.length * step) - (step - 1);
   const cardPx = cardWidth(width / across, (height - 2 * labelPx) / (CARD_HEIGHT + 0.2 + columnLength));
   const left = (width - across * cardPx) / 2;
@@ -146,24 +155,23 @@ function handBelow({ width, height, labelPx, columnLength, columns, foundations,
  */
 function pilesBeside({ width, height, labelPx, columnLength, columns, foundations, hand }) {
   const step = 1.07;
-  const aisle = 0.25;
   const stepDown = CARD_HEIGHT + 0.08;
   const rows = Math.max(hand.length, Math.ceil(foundations.length / 2));
-  const across = (columns.length + 3) * step + 2 * aisle - (step - 1);
+  const across = (columns.length + 3) * step + 2 * AISLE - (step - 1);
   const cardPx = cardWidth(
     width / across,
     (height - labelPx) / columnLength,
     (height - hand.length * labelPx) / (rows * stepDown - 0.08),
   );
   const left = (width - across * cardPx) / 2;
-  const columnsX = left + (step + aisle) * cardPx;
+  const columnsX = left + (step + AISLE) * cardPx;
   const spots = row(columns, step * cardPx, { x: columnsX, y: labelPx, scale: 1, room: height - labelPx });
   hand.forEach((pile, index) => {
     const y = labelPx + index * (stepDown * cardPx + labelPx);
     spots[pile] = { x: left, y, scale: 1, fanY: pile === WASTE ? 1 : 0 };
   });
   foundations.forEach((pile, index) => {
-    const x = columnsX + ((columns.length + (index % 2)) * step + aisle) * cardPx;
+    const x = columnsX + ((columns.length + (index % 2)) * step + AISLE) * cardPx;
     spots[pile] = { x, y: labelPx + Math.floor(index / 2) * stepDown * cardPx, scale: 1 };
   });
   return { cardPx, spots };

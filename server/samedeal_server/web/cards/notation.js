@@ -56,6 +56,14 @@ export function pileWords(pile) {
   return `${pileKind(pile)} ${pile.replace(/\D/g, "")}`.trim();
 }
 
+/** @param {string} text From the server, which writes the ten of hearts as TH. */
+export function withSuitSigns(text) {
+  return text.replace(
+    /\b([2-9TJQKA])([CDHS])\b/g,
+    (_, rank, suit) => rank.replace("T", "10") + "♣♦♥♠"[SUITS.indexOf(suit)],
+  );
+}
+
 /** @param {string} card */
 export function cardWords(card) {
   if (card === FACE_DOWN) return "a face-down card";

@@ -25,9 +25,13 @@ export function drawMarks(view, hand, hint) {
     slot.dataset.prospect = target === FOUNDATION ? "up" : target && piles[target].length > 0 ? "build" : "";
     slot.setAttribute("aria-keyshortcuts", keys[pile]);
   }
-  for (const element of view.element.querySelectorAll(".picked")) element.classList.remove("picked");
+  for (const element of view.element.querySelectorAll(".picked, .bared")) element.classList.remove("picked", "bared");
   const lifted = hand.pick ?? hint;
   if (!lifted) return;
   const cards = lifted.cards ?? Math.max(1, ...moves.map((move) => move.cards));
   for (const element of view.topElements(lifted.source, cards)) element.classList.add("picked");
+  view
+    .topElements(lifted.source, cards + 1)
+    .at(0)
+    ?.classList.add("bared");
 }

@@ -25,8 +25,7 @@ export function listenToPointer(view, hand, signal) {
   /** @param {PointerEvent} event */
   function press(event) {
     if (event.button !== 0 || !hand.canPlay) return;
-    const origin = board.getBoundingClientRect();
-    const found = cardsAt(view, event.clientX - origin.x, event.clientY - origin.y);
+    const found = cardsAt(view, fingertip(view, event));
     if (!found) return hand.hold(null);
     presses.set(event.pointerId, { ...found, x: event.clientX, y: event.clientY, atMs: event.timeStamp });
     board.setPointerCapture(event.pointerId);
@@ -69,7 +68,8 @@ export function listenToPointer(view, hand, signal) {
       hand.tap(held.pile, held.cards);
     } else {
       const box = view.boxOfCard(held.pile, view.piles[held.pile].length - held.cards);
-      hand.drop((!isNear && landing(view, hand, { ...box, x: box.x + dx, y: box.y + dy })) || held.pile);
+      const card = { ...box, x: box.x + dx, y: box.y + dy };
+      hand.drop((!isNear && landing(view, hand, fingertip(view, event), card)) || held.pile);
     }
   }
 
@@ -109,11 +109,21 @@ function reach(view, pile) {
 
 /**
  * @param {BoardView} view
- * @param {number} x
- * @param {number} y
+ * @param {PointerEvent} event
+ * @returns {Box}
  */
-function cardsAt(view, x, y) {
-  const finger = { x: x - TAP_SLACK_PX, y: y - TAP_SLACK_PX, width: 2 * TAP_SLACK_PX, height: 2 * TAP_SLACK_PX };
+function fingertip(view, { clientX, clientY }) {
+  const origin = view.element.getBoundingClientRect();
+  const size = 2 * TAP_SLACK_PX;
+  return { x: clientX - origin.x - TAP_SLACK_PX, y: clientY - origin.y - TAP_SLACK_PX, width: size, height: size };
+}
+
+/**
+ * @param {BoardView} view
+ * @param {Box} finger
+ */
+function cardsAt(view, finger) {
+  const y = finger.y + TAP_SLACK_PX;
   const pile = mostCovered(view, Object.keys(view.piles), finger);
   if (!pile) return undefined;
   const below = view.piles[pile].filter((_, index) => index > 0 && view.boxOfCard(pile, index).y > y).length;
@@ -121,16 +131,18 @@ function cardsAt(view, x, y) {
 }
 
 /**
- * A pile that takes the cards wins over one that they cover more of.
+ * Of the piles that take the cards: the one pointed at, or else the one most covered. Failing both, the server is
+ * asked about the pile pointed at, and says why not.
  * @param {BoardView} view
  * @param {import("./hand.js").Hand} hand
+ * @param {Box} finger
  * @param {Box} card
  */
-function landing(view, hand, card) {
+function landing(view, hand, finger, card) {
   const targets = new Set(hand.choices.map((move) => move.target));
   const piles = Object.keys(view.piles);
   const takers = piles.filter((pile) => targets.has(pileKind(pile) === "foundation" ? FOUNDATION : pile));
-  return mostCovered(view, takers, card) ?? mostCovered(view, piles, card);
+  return mostCovered(view, takers, finger) ?? mostCovered(view, takers, card) ?? mostCovered(view, piles, finger);
 }
 
 /**

@@ -32,5 +32,5 @@ export async function enterRace(requests, history) {
  * @param {number} level
  */
 export function botRace(game, format, level) {
-  return [{ type: "create", game, ...format }, { type: "add_bot", level }, { type: "ready" }];
+  return [{ type: "create", game, ...format, find_deal: true }, { type: "add_bot", level }, { type: "ready" }];
 }

@@ -1,9 +1,10 @@
 // Watching: boards side by side, or one of them large, with the live standings.
 
 import { BoardView } from "../cards/board.js";
-import { actions, button } from "../ui/controls.js";
+import { actions, button, iconButton } from "../ui/controls.js";
 import { h, render } from "../ui/dom.js";
 import { isMe, nameTag, nameText } from "../ui/names.js";
+import { repeatEvery } from "../ui/router.js";
 import { counted, ending } from "../ui/wording.js";
 import { session, state } from "../wire/session.js";
 import { countdown, raceHeader } from "./clock.js";
@@ -12,6 +13,7 @@ import { SPECTATOR_MODES } from "./settings.js";
 import { liveOrder, runnerLine } from "./standings.js";
 
 const MOST_BOARDS = 4;
+const FOLLOW_LEADERS_MS = 15_000; // Until the spectator picks boards.
 
 /**
  * @param {AbortSignal} signal
@@ -23,17 +25,25 @@ export function galleryScene(signal, askForBoards) {
   const starter = countdown(signal);
   /** @type {Map<string, {figure: HTMLElement, caption: HTMLElement, view: BoardView}>} */
   const figures = new Map();
-  const others = state.race ? liveOrder(state.race).filter((runner) => !isMe(runner)) : [];
-  let picks = others.slice(0, MOST_BOARDS).map((runner) => runner.player);
+  let picks = leaders();
+  let hasPicked = false;
   let enlarged = "";
   let frame = 0;
 
   /** @param {string} player */
   function togglePick(player) {
     picks = picks.includes(player) ? picks.filter((other) => other !== player) : [...picks, player].slice(-MOST_BOARDS);
+    hasPicked = true;
     enlarged = "";
     askForBoards(picks);
     draw();
+  }
+
+  function followLeaders() {
+    const latest = leaders();
+    if (hasPicked || enlarged || latest.every((player) => picks.includes(player))) return;
+    picks = latest;
+    askForBoards(picks);
   }
 
   /**
@@ -63,7 +73,10 @@ export function galleryScene(signal, askForBoards) {
       nameTag(seat, race.players),
       h("b", {}, progress?.score ?? 0),
       h("small", { class: "status" }, status),
-      picks.length > 1 && button(enlarged ? "Show all" : "Enlarge", resize, { class: "button plain small" }),
+      picks.length > 1 &&
+        (enlarged
+          ? button("Show all", resize, { class: "button plain small" })
+          : iconButton("enlarge", "Enlarge", resize)),
     );
     if (board) shown.view.show(board.piles);
   }
@@ -99,9 +112,15 @@ export function galleryScene(signal, askForBoards) {
   }
 
   askForBoards(picks);
+  repeatEvery(FOLLOW_LEADERS_MS, followLeaders, signal);
   session.on("connected", () => askForBoards(picks), signal);
   const field = h("div", { class: "playfield" }, boards, starter.element);
   return { element: h("div", { class: "race gallery" }, raceHeader(signal), rivals, field, footer), update };
+}
+
+function leaders() {
+  const others = state.race ? liveOrder(state.race).filter((runner) => !isMe(runner)) : [];
+  return others.slice(0, MOST_BOARDS).map((runner) => runner.player);
 }
 
 /**

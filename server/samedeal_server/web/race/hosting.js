@@ -43,9 +43,10 @@ export function hostPanel(race) {
     settingsFields(race, (change) => attempt({ type: "configure", ...change })),
     toggle("Lock the room", Boolean(race.locked), (locked) => attempt({ type: "configure", locked })),
     toggle("Sit out and watch", !state.seat, (out) => attempt({ type: "sit_out", out })),
+    actions(copyButton("Copy stream overlay link", linkTo(`/overlay/${race.code}`), "small")),
     secret && [
       quiet("The commentary link shows every board live. On a public stream, that gives cards away."),
-      actions(copyButton("Copy commentary link", linkTo(`/watch/${race.code}#${secret}`))),
+      actions(copyButton("Copy commentary link", linkTo(`/watch/${race.code}#${secret}`), "small")),
     ],
   );
 }

@@ -4,6 +4,7 @@ import { actions, button, linkButton, panel, quiet } from "../ui/controls.js";
 import { h, render } from "../ui/dom.js";
 import { isMe, nameTag } from "../ui/names.js";
 import { attempt } from "../ui/notices.js";
+import { navigate } from "../ui/router.js";
 import { copyButton, linkTo } from "../ui/sharing.js";
 import { sounds } from "../ui/sound.js";
 import { counted, formatText, goalText, optionText } from "../ui/wording.js";
@@ -17,8 +18,9 @@ import { finalStandings, pointsTable } from "./standings.js";
 /** @returns {import("./stage.js").Scene} */
 export function lobbyScene() {
   const [top, main, side] = ["stack", "stack", "stack"].map((name) => h("div", { class: name }));
-  const lastRound = state.race?.night && state.finish ? lastRoundPanel(state.finish) : null;
-  const columns = h("div", { class: "columns" }, h("div", { class: "stack" }, main, lastRound), side);
+  const finish = state.race?.night ? state.finish : null;
+  const lastRound = finish && lastRoundPanel(finish);
+  const columns = h("div", { class: "columns" }, main, h("div", { class: "stack" }, lastRound, side));
   /** @type {Wire.Race | null} */
   let shown = null;
   let shownSecret = state.commentarySecret;
@@ -35,7 +37,12 @@ export function lobbyScene() {
     render(side, !hasGhost && [invitation(race), state.isHost && hostPanel(race)]);
   }
 
-  return { element: h("div", { class: "page" }, top, columns), update };
+  return { element: h("div", { class: "page" }, finish && lastRoundBanner(finish), top, columns), update };
+}
+
+function leave() {
+  session.leave();
+  navigate("/");
 }
 
 /** @param {Wire.Race} race */
@@ -69,7 +76,7 @@ function seatsPanel(race) {
     actions(
       startButtons(race, free),
       button("Rules", () => openHelp(race.game, {})),
-      linkButton("Leave", "/"),
+      button("Leave", leave),
     ),
     state.isHost && free > 0 && addBotButtons(),
   );
@@ -118,10 +125,7 @@ function invitation({ code = "", locked }) {
         { class: "stack" },
         h("b", { class: "code" }, code),
         h("code", {}, link),
-        actions(
-          copyButton("Copy link", link),
-          copyButton("Copy overlay link", linkTo(`/overlay/${code}`), "plain small"),
-        ),
+        actions(copyButton("Copy link", link)),
       ),
       h("img", { src: qrCode, alt: "The link as a QR code", width: 132, height: 132 }),
     ),
@@ -132,11 +136,16 @@ function invitation({ code = "", locked }) {
 }
 
 /** @param {{race: Wire.Race, result: Wire.Result}} finish */
+function lastRoundBanner({ race, result }) {
+  return h("div", { class: "finish brief" }, h("small", {}, `Round ${race.round}`), h("p", {}, headline(result)));
+}
+
+/** @param {{race: Wire.Race, result: Wire.Result}} finish */
 function lastRoundPanel({ race, result }) {
   return panel(
-    `Round ${race.round}: ${headline(result)}`,
+    `Round ${race.round}`,
     finalStandings(result.standings),
     checkedDeal(race, result),
-    actions(h("a", { class: "button", href: `/replay/${race.race}`, target: "_blank" }, "Replay in a new tab")),
+    actions(linkButton("Replay and analysis", `/replay/${race.race}`, "small")),
   );
 }

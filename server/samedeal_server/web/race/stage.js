@@ -1,6 +1,7 @@
 // The screen of a race, from its lobby to its result and on to the next round, for a racer or a spectator.
 
 import { button, message, waiting } from "../ui/controls.js";
+import { closeDialogs } from "../ui/dialogs.js";
 import { isMe } from "../ui/names.js";
 import { attempt } from "../ui/notices.js";
 import { correctAddress, setTitle, showCurrent } from "../ui/router.js";
@@ -10,21 +11,11 @@ import { session, state } from "../wire/session.js";
 import { celebrate } from "./celebration.js";
 import { galleryScene } from "./gallery.js";
 import { lobbyScene } from "./lobby.js";
+import { unpark } from "./parking.js";
 import { resultScene } from "./result.js";
 import { tableScene } from "./table.js";
 
 /** @typedef {{element: HTMLElement, update: (race: Wire.Race) => void}} Scene */
-
-/**
- * Leaving the screen leaves the race, unless that would stop a run: a slip of the Back button must not cost a daily.
- * @param {AbortSignal} signal
- */
-export function leaveAfterVisit(signal) {
-  signal.addEventListener("abort", () => {
-    session.standing = null;
-    if (!state.isRacing) session.leave();
-  });
-}
 
 /**
  * @param {import("../ui/router.js").Visit} visit
@@ -73,6 +64,7 @@ export function runStage({ root, signal }, watch) {
       current?.ending.abort();
       const ending = new AbortController();
       current = { name, ending, scene: make(ending.signal) };
+      closeDialogs();
       root.replaceChildren(current.scene.element);
       scrollTo(0, 0);
       setTitle(state.titleOf(race.game));
@@ -123,5 +115,6 @@ export function runStage({ root, signal }, watch) {
   session.on("change", update, signal);
   signal.addEventListener("abort", () => current?.ending.abort());
   session.standing = watch;
+  unpark();
   update();
 }

@@ -1,7 +1,17 @@
 // One's own run: the board, the rivals and the tools.
 
 import { BoardView } from "../cards/board.js";
-import { COLLECT, cardWords, moveWords, parseMove, pileKind, pileWords, STOCK, UNDO } from "../cards/notation.js";
+import {
+  COLLECT,
+  cardWords,
+  moveWords,
+  parseMove,
+  pileKind,
+  pileWords,
+  STOCK,
+  UNDO,
+  withSuitSigns,
+} from "../cards/notation.js";
 import { Hand } from "../play/hand.js";
 import { listenToKeys } from "../play/keys.js";
 import { drawMarks } from "../play/marks.js";
@@ -88,7 +98,7 @@ export function tableScene(signal, watchTheRest) {
 
   /** @param {{move: string, why: string}} refusal */
   function putBack({ move, why }) {
-    toast(sentence(why));
+    toast(sentence(withSuitSigns(why)));
     sounds.refuse();
     const { source, cards } = parseMove(move);
     if (!(source in view.piles) || !wantsAnimation()) return;

@@ -1,5 +1,6 @@
 // "Where did I lose it?": asks the server to analyse a run, and ties its findings to the replay.
 
+import { withSuitSigns } from "../cards/notation.js";
 import { actions, button, quiet } from "../ui/controls.js";
 import { h, render } from "../ui/dom.js";
 import { becomePlayer } from "../ui/identity.js";
@@ -50,10 +51,11 @@ export function analysisPanel({ record, seat, steps }, playback, signal) {
   /** @param {Wire.Analysis} analysis */
   function showFindings({ summary, winnable_after: moves = 0, mistake, line, parting }) {
     isWaiting = false;
+    const hasCardLikeName = record.players.some(({ name }) => withSuitSigns(name) !== name);
     const small = { class: "button small" };
     render(
       body,
-      summary.map((finding) => h("p", {}, finding)),
+      summary.map((finding) => h("p", {}, hasCardLikeName ? finding : withSuitSigns(finding))),
       actions(
         line && button("Step through a win", () => goTo(moves, line), { class: "button small primary" }),
         (line || mistake) && button("See what was played", () => goTo(moves), small),

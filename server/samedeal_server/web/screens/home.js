@@ -20,7 +20,7 @@ export function homeScreen({ root, signal }) {
     h(
       "div",
       {},
-      h("h1", {}, "Solitaire is a race now."),
+      h("h1", {}, "Solitaire, head to head."),
       h("p", {}, "Everyone gets the same deal at the same moment. Send a link, and see who plays it best."),
     ),
     h(
@@ -29,9 +29,13 @@ export function homeScreen({ root, signal }) {
       ...["TC", "JD", "QS", "KH", "AS"].map((card) => h("div", { class: "card" }, face(card))),
     ),
   );
-  const main = h("div", { class: "stack" }, playPanel(), friendsPanel());
-  const side = h("div", { class: "stack" }, dailyPanel(), panel("Public races", publicRaces(signal)));
-  root.replaceChildren(h("div", { class: "page" }, hero, h("div", { class: "columns" }, main, side)));
+  const columns = h(
+    "div",
+    { class: "columns" },
+    playPanel(),
+    h("div", { class: "stack" }, friendsPanel(), dailyPanel()),
+  );
+  root.replaceChildren(h("div", { class: "page" }, hero, columns, panel("Public races", publicRaces(signal))));
 }
 
 function playPanel() {
@@ -45,7 +49,7 @@ function playPanel() {
 
   function draw() {
     const [game, format, level] = [chosenGame(), chosenFormat(), recall("botLevel")];
-    const practice = [{ type: "create", game, ...format, seats: 1, countdown: 0 }, { type: "ready" }];
+    const practice = [{ type: "create", game, ...format, seats: 1, countdown: 0, find_deal: true }, { type: "ready" }];
     render(
       element,
       h("h2", {}, "Play now"),

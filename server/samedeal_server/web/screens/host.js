@@ -32,7 +32,8 @@ export function hostScreen({ root, query }) {
   function create({ seats, deal }) {
     const difficulty = settings.difficulty === "any" ? undefined : settings.difficulty;
     const chosen = deal ? { [deal.length === 64 ? "seed" : "pysol_number"]: deal } : undefined;
-    enterRace([{ type: "create", ...settings, difficulty, night, seats: Number(seats ?? MOST_SEATS), deal: chosen }]);
+    const request = { type: "create", ...settings, difficulty, night, seats: Number(seats ?? MOST_SEATS) };
+    enterRace([{ ...request, deal: chosen, find_deal: difficulty !== undefined && !chosen }]);
   }
 
   function draw() {

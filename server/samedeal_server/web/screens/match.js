@@ -47,5 +47,7 @@ export async function matchScreen({ root, parts, signal }) {
   session.on("race", noteRace, signal);
   signal.addEventListener("abort", () => state.race || session.leave());
   await session.ask(request);
-  if (!signal.aborted && !state.race) session.standing = request;
+  if (state.race) return;
+  if (signal.aborted) session.leave();
+  else session.standing = request;
 }

@@ -1,6 +1,7 @@
 // /r/CODE_OR_ID and /ghost/RACE/SEAT
 
-import { leaveAfterVisit, runStage } from "../race/stage.js";
+import { parkAfterVisit } from "../race/parking.js";
+import { runStage } from "../race/stage.js";
 import { linkButton, message, waiting } from "../ui/controls.js";
 import { becomePlayer } from "../ui/identity.js";
 import { navigate } from "../ui/router.js";
@@ -19,8 +20,9 @@ async function enter(visit, invitation, request) {
   if (signal.aborted) return;
   if (!isPlayer) return navigate("/");
   root.replaceChildren(waiting("Taking your seat…"));
-  leaveAfterVisit(signal);
   await session.ask(request);
+  // Not sooner: until the answer comes, it is not known whether leaving would stop a run.
+  parkAfterVisit(signal);
   runStage(visit, null);
 }
 

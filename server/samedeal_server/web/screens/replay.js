@@ -37,10 +37,14 @@ export async function replayScreen({ root, parts: [race = "", seat], signal }) {
     const { index, steps, positions } = playback;
     view.show(playback.piles);
     Object.assign(slider, { max: steps.length, value: index });
-    const isImagined = steps.some((step, at) => step !== replay.steps[at]);
+    const isImagined = steps.at(-1) !== replay.steps.at(-1);
     const next = index < steps.length ? `Next: ${moveWords(positions[index], steps[index].move)}` : "the end";
-    const facts = [`Move ${index} of ${steps.length}`, counted(playback.score, "card"), fineTime(playback.ms)];
-    render(caption, h("b", {}, isImagined && "A winning line · ", facts.join(" · ")), h("span", {}, capitalised(next)));
+    const facts = [
+      `Move ${index} of ${steps.length}`,
+      counted(playback.score, "card"),
+      isImagined ? "a winning line" : fineTime(playback.ms),
+    ];
+    render(caption, h("b", {}, facts.join(" · ")), h("span", {}, capitalised(next)));
     render(transport, transportButtons(playback, draw));
     render(chart, scoreChart(replay, { atMs: playback.ms, seek: (ms) => playback.seekTime(ms) }));
   }

@@ -2,7 +2,8 @@
 
 import { raceClock } from "../race/clock.js";
 import { publicRaces } from "../race/listings.js";
-import { leaveAfterVisit, runStage } from "../race/stage.js";
+import { parkAfterVisit } from "../race/parking.js";
+import { runStage } from "../race/stage.js";
 import { liveStandings, pointsTable } from "../race/standings.js";
 import { panel, waiting } from "../ui/controls.js";
 import { h, render } from "../ui/dom.js";
@@ -16,7 +17,7 @@ export async function watchScreen(visit) {
   const { root, parts, signal } = visit;
   const request = { type: "watch", race: parts.at(0), secret: location.hash.slice(1) || undefined };
   setTitle("Watch");
-  leaveAfterVisit(signal);
+  parkAfterVisit(signal);
   await session.ask(request);
   if (!state.race && !signal.aborted) {
     const promise = waiting("No public race is running. The best one will appear here as soon as it starts.");
@@ -33,7 +34,7 @@ export async function watchScreen(visit) {
  */
 export async function overlayScreen({ root, parts, signal }) {
   const request = { type: "watch", race: parts.at(0), players: [] };
-  leaveAfterVisit(signal);
+  parkAfterVisit(signal);
   await session.ask(request);
   if (signal.aborted) return;
   const [title, standings] = [h("h1"), h("div")];

@@ -74,6 +74,11 @@ function showCode(recovery) {
       recovery ? "Your recovery code" : "Your one-time code",
       h("b", { class: "code secret" }, code),
       h("p", {}, `${life} Whoever has it can play as you.`),
+      quiet(
+        "Enter it under Settings in another browser, or run ",
+        h("code", {}, "samedeal link CODE"),
+        " in a terminal.",
+      ),
       actions(copyButton("Copy code", code, "primary")),
     );
   }

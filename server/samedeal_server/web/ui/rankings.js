@@ -1,6 +1,6 @@
 // A leaderboard as a table that the server keeps up to date.
 
-import { session, state } from "../wire/session.js";
+import { session } from "../wire/session.js";
 import { linkButton, quiet, table } from "./controls.js";
 import { h } from "./dom.js";
 import { isMe, nameTag } from "./names.js";
@@ -51,14 +51,13 @@ export function rankingTable({ board, rows, you }) {
 }
 
 /**
+ * The updates go on after the visit: only `leave` ends them, and it could stop a daily that is just starting.
  * @param {object} page The keys of a `leaderboard` request.
  * @param {(leaderboard: Wire.Leaderboard) => void} draw
  * @param {AbortSignal} signal
  */
 export async function followLeaderboard(page, draw, signal) {
   if (signal.aborted) return;
-  // Leaving is the only way to stop the updates, and it would also stop a run.
-  signal.addEventListener("abort", () => state.race || session.leave());
   draw(await session.lookUp("leaderboard", page));
   session.on("leaderboard", draw, signal);
   session.on("connected", () => session.lookUp("leaderboard", page).catch(toastRefusal), signal);

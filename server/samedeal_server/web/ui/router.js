@@ -71,7 +71,7 @@ export async function showCurrent() {
   setTitle("");
   scrollTo(0, 0);
   document.querySelector("main")?.focus({ preventScroll: true });
-  await session.until(() => state.games.length > 0 && session.status !== "locked");
+  await session.until(() => state.games.length > 0 && ["connected", "reconnecting"].includes(session.status));
   if (signal.aborted) return;
   try {
     const screen = screens.get(first);

@@ -1,4 +1,4 @@
-// What surrounds every screen: the player's name, and a banner about the connection or a race left running.
+// What surrounds every screen: the player's name, and a banner about the connection or a wait.
 
 import { session, state } from "../wire/session.js";
 import { message } from "./controls.js";
@@ -19,10 +19,7 @@ export function startShell() {
       const kept = state.isRacing ? " Your moves are kept, and sent when it is back." : "";
       return h("p", { class: "trouble" }, notice || `No connection to the server. Trying again…${kept}`);
     }
-    if (notice) return h("p", {}, notice);
-    const going = state.isRacing ? state.race?.race : state.raceToResume;
-    if (!going) return null;
-    return h("p", { class: "resume" }, "Your race is still going. ", h("a", { href: `/r/${going}` }, "Return to it"));
+    return notice && h("p", {}, notice);
   }
 
   function noteStatus() {

@@ -42,6 +42,9 @@ class Session {
   /** @type {Partial<Wire.Messages>} */
   #latest = {};
   #token = "";
+  // Tell this window's connections from another's, so that coming back unasked never takes a seat from a newer one.
+  #client = crypto.getRandomValues(new Uint32Array(3)).join("-");
+  #attempt = 0;
   #greetingRef = 0;
   #resumeRef = 0;
   #link = new Link({
@@ -137,7 +140,8 @@ class Session {
   /** @param {string} name */
   #hello(name) {
     this.#token ||= recall("token");
-    return { type: "hello", name, token: this.#token || undefined, key: recall("key") || undefined };
+    const secrets = { token: this.#token || undefined, key: recall("key") || undefined };
+    return { type: "hello", name, ...secrets, client: this.#client, attempt: this.#attempt };
   }
 
   /** A visitor with no name yet can look around, except on a closed server, which takes its key only in `hello`. */
@@ -164,7 +168,7 @@ class Session {
 
   #resume() {
     const { race } = this.state;
-    const place = this.standing ?? (race && { type: "join", race: race.race });
+    const place = this.standing ?? (race && { type: "join", race: race.race, resume: true });
     this.status = "connected";
     this.#resumeRef = this.state.nextRef();
     if (this.state.games.length === 0) this.#send([{ type: "games" }]);
@@ -198,7 +202,7 @@ class Session {
     if (error.ref === this.#greetingRef) {
       this.#handleRefusedGreeting(error);
     } else if (error.ref === this.#resumeRef && PASSING_ERRORS.includes(error.code)) {
-      setTimeout(() => this.status === "connected" && this.#resume(), RETRY_MS * 4);
+      setTimeout(() => this.status === "connected" && this.#resume(), RETRY_MS);
     } else if (error.ref === this.#resumeRef) {
       this.standing = null;
       this.#receive({ type: "left", race: this.state.race?.race ?? "", message: error.message });
@@ -215,6 +219,7 @@ class Session {
   }
 
   #noteBreak() {
+    this.#attempt++;
     this.state.moves.hold();
     for (const [ref, question] of this.#questions) {
       if (question.sent && NOT_REPEATABLE.includes(question.request.type)) {

@@ -1,0 +1,125 @@
+"""Known deals with a line through each, and a player's hands on the page."""
+
+from collections.abc import Callable
+from typing import Final, NamedTuple
+
+from playwright.async_api import Locator, Page, WebSocketRoute, expect
+
+from samedeal_client import Client
+from samedeal_client.keymap import Keymap
+from samedeal_protocol.notation import DRAW, FOUNDATION, STOCK, parse_move
+from tests.web.visitors import Visitors, button
+
+
+class Deal(NamedTuple):
+    game: str
+    seed: str
+    moves: str  # They score `TARGET` cards.
+
+    @property
+    def line(self) -> list[str]:
+        return self.moves.split()
+
+
+TARGET: Final = 8
+JOSEPHINE: Final = Deal(
+    "josephine",
+    f"{30:064x}",
+    "t1-f t1-f t1-f t6-t7 t7-t4x2 t7-f t7-f t4-t7x3 t9-t5x2 d w-f d w-f d w-t4 d d w-f",
+)
+CASTLE: Final = Deal(
+    "castle-of-indolence",
+    f"{2:064x}",
+    "r2-f t1-f t8-f t3-t2 t1-t5 t3-t1 t2-t1 t3-t8 t3-t8 t3-t2 t3-f r1-f r1-f t5-f t5-f",
+)
+
+
+async def start_race(visitors: Visitors, rival: Client, deal: Deal, **browser) -> Page:
+    """The rival hosts, and a browser named South joins."""
+    race = await rival.create(deal.game, seed=deal.seed, target=TARGET, countdown=0, seconds=1200)
+    await rival.ready()
+    page = await visitors.open(f"/r/{race.code}", "South", **browser)
+    await button(page, "I'm ready").click()
+    await expect(pile(page, "t1")).to_be_visible()
+    await rival.until(lambda: rival.board)
+    return page
+
+
+async def play(client: Client, moves: list[str]) -> None:
+    await client.until(lambda: client.board)
+    for move in moves:
+        client.move(move)
+    await client.until(lambda: not client.unanswered_moves)
+
+
+async def finished_race(winner: Client, loser: Client, deal: Deal = JOSEPHINE) -> str:
+    race = await winner.create(deal.game, seed=deal.seed, target=TARGET, countdown=0)
+    await loser.join(race.race)
+    await winner.start()
+    await play(loser, deal.line[:3])
+    await loser.stop()
+    await play(winner, deal.line)
+    return (await winner.result()).race
+
+
+def pile(page: Page, name: str) -> Locator:
+    return page.locator(f"[data-pile={name}]")
+
+
+async def answered(page: Page) -> None:
+    await expect(page.locator(".board[aria-busy=true]")).to_have_count(0)
+
+
+async def expect_cards(page: Page, name: str, count: int) -> None:
+    await expect(pile(page, name)).to_have_attribute("data-count", str(count))
+
+
+async def point_at(page: Page, name: str, cards: int = 1) -> tuple[float, float]:
+    """The top edge of the card that has `cards - 1` on it; in the waste, of the last card."""
+    box = await pile(page, name).bounding_box()
+    assert box
+    count = int(await pile(page, name).get_attribute("data-count") or 0)
+    if not name.startswith("t") or count < 2:
+        return box["x"] + box["width"] - 15, box["y"] + box["height"] - 15
+    step = (box["height"] - box["width"] * 1.4) / (count - 1)
+    return box["x"] + box["width"] / 2, box["y"] + step * (count - cards + 0.5)
+
+
+async def tap(page: Page, name: str) -> None:
+    await page.touchscreen.tap(*await point_at(page, name))
+
+
+async def lift(page: Page, move: str) -> None:
+    """Drags the cards over their target, and keeps hold of them."""
+    source, target, cards = parse_move(move)
+    await page.mouse.move(*await point_at(page, source, cards))
+    await page.mouse.down()
+    await page.mouse.move(*await point_at(page, "f4" if target == FOUNDATION else target), steps=2)
+
+
+async def drag(page: Page, move: str) -> None:
+    if move == DRAW:
+        await pile(page, STOCK).click()
+    else:
+        await lift(page, move)
+        await page.mouse.up()
+
+
+async def press(page: Page, move: str) -> None:
+    """Names the destination by hand, with the terminal's keys."""
+    keys = Keymap().for_piles(await page.locator("[data-pile]").evaluate_all("all => all.map(p => p.dataset.pile)"))
+    source, target, _ = parse_move(move)
+    if target is None:
+        await page.keyboard.press("Space")
+    else:
+        await page.keyboard.press(f"Shift+{keys[source]}")
+        await page.keyboard.press(keys.get(target, "Enter"))
+
+
+async def rewrite_messages(page: Page, rewrite: Callable[[str], str]) -> None:
+    """From the next load on, the page hears the server's messages changed."""
+
+    def intercept(socket: WebSocketRoute) -> None:
+        socket.connect_to_server().on_message(lambda text: socket.send(rewrite(str(text))))
+
+    await page.route_web_socket("**/ws", intercept)

@@ -1,0 +1,151 @@
+"""Slow links, broken links, reloads and restarts."""
+
+import json
+
+import pytest
+from playwright.async_api import expect
+
+from samedeal_client import connect
+from samedeal_client.address import Address
+from tests.support.serving import ServerProcess
+from tests.web import playing
+from tests.web.playing import JOSEPHINE, answered, expect_cards, start_race
+from tests.web.relay import relay_to
+from tests.web.visitors import button, inspect, see
+
+pytestmark = pytest.mark.asyncio(loop_scope="session")
+
+
+async def test_fast_play_at_150_ms_drops_nothing(visitors, server):
+    async with connect(server, name="North") as rival, relay_to(server) as relay:
+        page = await start_race(visitors, rival, JOSEPHINE, via=relay.address)
+        await rival.stop()
+        relay.round_trip_seconds = 0.15
+        # The `d` has no move, so everything sent after it has to be numbered again.
+        await page.keyboard.type("aaadhjjj w w   w")
+        first = (await rival.result()).standings[0]
+        assert (first.name, first.score, first.moves) == ("South", 8, 15)
+
+
+async def test_a_move_shows_before_its_answer_and_is_put_back_if_refused(visitors, server):
+    async with connect(server, name="North") as rival, relay_to(server) as relay:
+        page = await start_race(visitors, rival, JOSEPHINE, via=relay.address)
+        relay.downstream.clear()
+        await page.keyboard.press("a")
+        await expect_cards(page, "f1", 1)
+        await playing.drag(page, "t2-t3")
+        await expect_cards(page, "t3", 5)
+        relay.mend()
+        await expect_cards(page, "t3", 4)
+        await expect_cards(page, "f1", 1)
+
+
+async def test_a_dropped_network_loses_no_move_and_repeats_none(visitors, server):
+    async with connect(server, name="North") as rival, relay_to(server) as relay:
+        page = await start_race(visitors, rival, JOSEPHINE, via=relay.address)
+        relay.downstream.clear()
+        await page.keyboard.press("Space")
+        await rival.until(lambda: any(row.moves for row in rival.progress.values()))
+        await relay.cut()
+        await see(page, "No connection to the server")
+        await page.keyboard.type(" a")
+        relay.mend()
+        await answered(page)
+        await expect_cards(page, "stock", 62)
+        await expect_cards(page, "f1", 1)
+        await expect(page.locator("#banner .trouble")).to_have_count(0)
+
+
+async def test_a_reload_resumes_and_a_second_window_takes_the_seat(visitors, server):
+    async with connect(server, name="North") as rival:
+        page = await start_race(visitors, rival, JOSEPHINE)
+        await page.keyboard.type("aa ")
+        await answered(page)
+        await page.reload()
+        await expect_cards(page, "stock", 63)
+        await page.keyboard.press("a")
+        await expect(page.locator(".runner.mine .score")).to_have_text("3")
+
+        second = await page.context.new_page()
+        await second.goto("/leaderboard")
+        await second.get_by_role("link", name="Return to it").click()
+        await expect_cards(second, "t1", 1)
+        await see(page, "has taken your seat")
+        await button(page, "Play here").click()
+        await see(second, "has taken your seat")
+
+
+async def test_a_window_that_comes_back_leaves_the_seat_to_a_newer_one(visitors, server):
+    async with connect(server, name="North") as rival, relay_to(server) as relay:
+        page = await start_race(visitors, rival, JOSEPHINE, via=relay.address)
+        token = json.loads(await page.evaluate("localStorage['samedeal.token']"))
+        await relay.cut()
+        async with connect(server, name="South", token=token) as terminal:
+            await terminal.join(terminal.me.race)
+            relay.mend()
+            await see(page, "Playing elsewhere")
+            await playing.play(terminal, ["d"])
+            assert terminal.board.n == 1
+
+
+async def test_leaving_the_page_before_the_seat_is_back_does_not_stop_the_run(visitors, server):
+    async with connect(server, name="North") as rival, relay_to(server) as relay:
+        page = await start_race(visitors, rival, JOSEPHINE, via=relay.address)
+        await page.goto("/rules")
+        await see(page, "Controls")
+        relay.downstream.clear()
+        await page.get_by_role("link", name="Return to it").click()
+        await see(page, "Taking your seat")
+        await page.go_back()
+        relay.mend()
+        await page.get_by_role("link", name="Return to it").click()
+        await playing.drag(page, "t1-f")
+        await expect(page.locator(".runner.mine .score")).to_have_text("1")
+
+
+async def test_a_closed_server_asks_for_its_key_and_a_restart_keeps_the_run(visitors, tmp_path):
+    with ServerProcess(tmp_path, "--key", "sesame") as process:
+        async with relay_to(Address("127.0.0.1", process.port)) as relay:
+            page = await visitors.open("/host", via=relay.address)
+            await page.get_by_label("Your name").fill("South")
+            await page.get_by_label("Server key").fill("barley")
+            await button(page, "Enter").click()
+            await see(page, "That is not this server's key.")
+            await inspect(page, "key")
+            await page.get_by_label("Server key").fill("sesame")
+            await button(page, "Enter").click()
+            await page.get_by_label("Deal").fill(JOSEPHINE.seed)
+            await button(page, "Open the lobby").click()
+            await button(page, "Start now").click()
+            await expect_cards(page, "stock", 64)
+            await page.keyboard.press("a")
+            await answered(page)
+
+            await relay.cut()
+            process.kill()
+            await page.keyboard.press("a")
+            process.start()
+            relay.mend()
+            await expect(page.locator(".runner.mine .score")).to_have_text("2")
+
+
+async def test_a_token_that_the_server_does_not_know_starts_afresh(visitors):
+    page = await visitors.open("/you", "South")
+    await see(page, "Your races and ratings")
+    await page.evaluate("localStorage['samedeal.token'] = '\"forgotten\"'")
+    await page.reload()
+    await see(page, "Your races and ratings")
+    assert "forgotten" not in await page.evaluate("localStorage['samedeal.token']")
+
+
+async def test_the_first_load_is_small_and_the_second_is_the_page_alone(visitors):
+    page = await visitors.open("/")
+    loads = "performance.getEntries().filter(e => e.transferSize).map(e => [e.name, e.transferSize])"
+    await see(page, "Play now")
+    first = dict(await page.evaluate(loads))
+    print(f"first load: {sum(first.values())} bytes in {len(first)} requests")
+    assert sum(first.values()) < 150_000
+    await page.goto("/rules")
+    await see(page, "Controls")
+    assert [name for name, _ in await page.evaluate(loads) if not name.endswith(".svg")] == [page.url]
+    await inspect(page, "rules")

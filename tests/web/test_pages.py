@@ -1,0 +1,101 @@
+"""What is served, and what is not. These need no browser."""
+
+import gzip
+import re
+from http import HTTPStatus
+from pathlib import Path
+
+import pytest
+from websockets.datastructures import Headers
+
+from samedeal_server.net import pages
+from samedeal_server.net.pages import page
+from tests.support.serving import http
+
+WEB = Path(pages.__file__).parent.parent / "web"
+
+
+def get(path, **headers):
+    return page(path, Headers({name.replace("_", "-"): value for name, value in headers.items()}))
+
+
+def linked_files():
+    return re.findall(r'"(/static/[^"]+)"', get("/").body.decode())
+
+
+@pytest.mark.parametrize("path", ["/", "/?a=b", "/r/KFH4RW", "/watch/KFH4RW", "/replay/x", "/ghost/x/0", "/daily"])
+def test_every_address_of_the_app_gets_the_page(path):
+    assert get(path).body == get("/").body
+    assert get(path).content_type.startswith("text/html")
+
+
+def test_the_server_and_the_page_agree_on_the_addresses():
+    routed = re.findall(r'^  "?(\w*)"?: \w+Screen,$', (WEB / "main.js").read_text(encoding="utf-8"), re.MULTILINE)
+    assert set(routed) == pages.SCREENS
+
+
+def test_the_page_names_every_file_and_each_is_kept_for_good():
+    names = {path.split("/", 3)[3] for path in linked_files()}
+    assert names == {
+        path.relative_to(WEB).as_posix() for path in WEB.rglob("*") if path.suffix in (".js", ".css", ".svg")
+    }
+    assert all("immutable" in get(path).headers["Cache-Control"] for path in linked_files())
+    assert get("/").headers["Cache-Control"] == "no-cache"
+
+
+@pytest.mark.parametrize(
+    "name", ["", "wire", "../net/pages.py", "%2e%2e/cli.py", "wire/../main.js", "main.js\0", "tsconfig.json", "MAIN.JS"]
+)
+def test_nothing_outside_the_table_is_served(name):
+    assert get(f"{linked_files()[0].rpartition('/')[0]}/{name}") is None
+
+
+@pytest.mark.parametrize("path", ["", "*", "//", "/api/games", "/metrics", "/main.js", "/static/0/main.js", "/rr"])
+def test_other_paths_are_left_alone(path):
+    assert get(path) is None
+
+
+def test_the_policy_allows_only_this_servers_files():
+    policy = get("/").response().headers["Content-Security-Policy"]
+    assert policy.startswith("default-src 'none'")
+    assert "require-trusted-types-for 'script'" in policy
+    assert not re.search(r"unsafe|\*|:", policy)
+
+
+@pytest.mark.parametrize(
+    ("accepted", "zipped"), [("br, gzip", True), ("gzip; q=0.5", True), ("gzip;q=0", False), ("identity", False)]
+)
+def test_gzip_only_for_those_who_take_it(accepted, zipped):
+    reply = get("/", Accept_Encoding=accepted)
+    assert ("Content-Encoding" in reply.headers) is zipped
+    assert (gzip.decompress(reply.body) if zipped else reply.body) == get("/").body
+
+
+def test_an_unchanged_file_is_not_sent_again():
+    response = get("/", If_None_Match=f'"other", {get("/").headers["ETag"]}').response()
+    assert (response.status_code, response.body) == (HTTPStatus.NOT_MODIFIED, b"")
+    assert get("/", If_None_Match='"other"').status is HTTPStatus.OK
+
+
+@pytest.mark.parametrize(
+    ("link", "status"),
+    [
+        ("https://cards.test:8765/r/KFH4RW", 200),
+        ("https://other.test/r/KFH4RW", 400),
+        ("https://cards.test:8765@other.test/r/KFH4RW", 400),
+        ("https://cards.test:8765/r/" + "K" * 4000, 400),
+        ("https://cards.test:8765/r/%ff", 400),
+        ("", 400),
+    ],
+    ids=range(6),
+)
+def test_a_qr_code_is_only_for_an_invitation_to_this_server(link, status):
+    reply = get(f"/qr.svg?link={link}", Host="cards.test:8765")
+    assert reply.status == status
+    assert (b"<svg" in reply.body) is (status == 200)
+
+
+async def test_over_a_socket(server):
+    assert await http(server.port, "/r/KFH4RW") == (200, get("/").body.decode())
+    assert await http(server.port, "/", method="HEAD") == (200, "")
+    assert (await http(server.port, "/static/../pyproject.toml"))[0] == 404

@@ -1,0 +1,111 @@
+"""Spectators, the stream overlay, replays and ghosts."""
+
+import json
+
+import pytest
+from playwright.async_api import expect
+
+from samedeal_client import connect
+from samedeal_protocol.messages import Commentary
+from tests.web import playing
+from tests.web.playing import JOSEPHINE, TARGET, expect_cards
+from tests.web.visitors import button, inspect, link, see
+
+pytestmark = pytest.mark.asyncio(loop_scope="session")
+
+
+def board_of(page, name):
+    return page.get_by_role("group", name=f"Cards of {name}")
+
+
+async def test_following_a_public_race_with_boards_side_by_side(visitors, server):
+    page = await visitors.open("/watch")
+    await see(page, "No public race is running")
+    async with connect(server, name="North") as north, connect(server, name="South") as south:
+        race = await north.create(JOSEPHINE.game, seed=JOSEPHINE.seed, target=TARGET, countdown=0, public=True)
+        await south.join(race.race)
+        await north.start()
+        await playing.play(north, JOSEPHINE.line[:12])
+        await expect_cards(board_of(page, "North"), "stock", 62)
+        await expect_cards(board_of(page, "South"), "stock", 64)
+        await inspect(page, "watch")
+        await button(page, "Enlarge").first.click()
+        await expect(board_of(page, "South")).to_be_hidden()
+
+        overlay = await visitors.open(f"/overlay/{race.code}")
+        await expect(overlay.locator(".runner .score")).to_have_text(["6", "0"])
+        backgrounds = "[document.documentElement, document.body].map(e => getComputedStyle(e).backgroundColor)"
+        assert await overlay.evaluate(backgrounds) == ["rgba(0, 0, 0, 0)"] * 2
+        await inspect(overlay, "overlay")
+
+        await south.stop()
+        await north.stop()
+        await see(page, "North won")
+        await see(page, "Deal checked in this browser")
+
+
+async def test_a_guarded_board_is_held_back_except_for_commentary(visitors, server):
+    async with connect(server, name="Host") as host, connect(server, name="North") as north:
+        events = host.events()
+        race = await host.create(JOSEPHINE.game, seats=5, countdown=0, spectators="guarded", sit_out=True)
+        secret = await anext(event.secret async for event in events if isinstance(event, Commentary))
+        async with connect(server, name="South") as south:
+            await north.join(race.race)
+            await south.join(race.race)
+            await host.start()
+            await playing.play(north, ["d", "d"])
+            page = await visitors.open(f"/watch/{race.code}")
+            await see(page, "2 moves behind")
+            await expect_cards(board_of(page, "North"), "stock", 64)
+            await page.goto(f"/watch/{race.code}#{secret}")
+            await expect_cards(board_of(page, "North"), "stock", 62)
+
+
+async def test_a_player_who_has_stopped_watches_the_rest(visitors, server):
+    async with connect(server, name="North") as rival:
+        page = await playing.start_race(visitors, rival, JOSEPHINE)
+        await button(page, "Stop").click()
+        await button(page, "Stop my run").click()
+        await expect(button(page, "Watch the rest")).to_be_visible()
+        await inspect(page, "run-over")
+        await button(page, "Watch the rest").click()
+        await playing.play(rival, JOSEPHINE.line[:1])
+        await expect_cards(board_of(page, "North"), "t1", 3)
+        await rival.stop()
+        await button(page, "Rematch").click()
+        await see(page, "1 of 2 seats")
+
+
+async def test_a_replay_steps_is_analysed_saved_and_raced_as_a_ghost(visitors, server):
+    async with connect(server, name="North") as north, connect(server, name="East") as east:
+        race = await playing.finished_race(north, east)
+    page = await visitors.open(f"/replay/{race}", "South")
+    await see(page, "Move 0 of 18")
+    await see(page, "Deal checked in this browser")
+    await page.keyboard.press("ArrowRight")
+    await expect_cards(page, "f1", 1)
+    await button(page, "Play").click()
+    await see(page, "Move 18 of 18 · 8 cards")
+    await page.get_by_role("slider").fill("10")
+    await expect_cards(page, "stock", 63)
+    async with page.expect_download() as download:
+        await link(page, "Save record").click()
+    assert json.loads((await (await download.value).path()).read_text())["players"][0]["moves"] == JOSEPHINE.line
+
+    await page.get_by_role("navigation", name="Runs").get_by_text("East").click()
+    await see(page, "Move 0 of 3")
+    await button(page, "Analyse this run").click()
+    await button(page, "Step through a win").click()
+    await see(page, "a winning line")
+    await inspect(page, "replay")
+    await button(page, "To the end").click()
+    await see(page, "104 cards")
+
+    await page.go_back()
+    await see(page, "of 18")
+    await link(page, "Race this ghost").click()
+    await button(page, "I'm ready").click()
+    await expect(page.locator(".runner", has_text="ghost").locator(".score")).to_have_text("8")
+    await expect(playing.pile(page, "t1")).to_have_accessible_name(
+        "column 1: ace of clubs, ace of hearts, ace of diamonds, jack of clubs"
+    )

@@ -1,0 +1,106 @@
+"""Browser windows, each with a storage of its own, and the checks that every screen must pass."""
+
+import json
+import os
+from pathlib import Path
+from typing import Final
+
+from axe_playwright_python.async_playwright import Axe
+from playwright.async_api import Browser, BrowserContext, ConsoleMessage, Locator, Page, ViewportSize, expect
+
+from samedeal_client.address import Address
+
+PATIENCE_MS: Final = 45_000  # Only ever used up by a failure, or on a very busy machine.
+LAN_HOST: Final = "samedeal.test"  # Not loopback by name, so the browser treats it as it does plain HTTP anywhere.
+DESKTOP: Final = ViewportSize(width=1366, height=800)
+PHONE: Final = ViewportSize(width=390, height=844)
+PHONE_SIDEWAYS: Final = ViewportSize(width=844, height=390)
+SIZES: Final = {"desktop": DESKTOP, "phone": PHONE, "sideways": PHONE_SIDEWAYS}
+_TWO_FRAMES: Final = "new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))"
+
+
+class Visitors:
+    def __init__(self, browser: Browser, server: Address) -> None:
+        self.errors: list[str] = []
+        self._browser, self._server = browser, server
+        self._contexts: list[BrowserContext] = []
+
+    async def open(
+        self,
+        path: str | None,
+        name: str | None = None,
+        *,
+        via: Address | None = None,
+        phone: bool = False,
+        animated: bool = False,
+    ) -> Page:
+        """With a `name`, the visitor is not asked for one."""
+        context = await self._browser.new_context(
+            base_url=f"http://{via or self._server}",
+            viewport=PHONE if phone else DESKTOP,
+            has_touch=phone,
+            is_mobile=phone,
+            reduced_motion="no-preference" if animated else "reduce",
+        )
+        self._contexts.append(context)
+        context.set_default_timeout(PATIENCE_MS)
+        context.on("console", self._note_console)
+        context.on("weberror", lambda event: self.errors.append(str(event.error.stack)))
+        if name:
+            await context.add_init_script(
+                f"if (location.host) localStorage['samedeal.name'] ??= {json.dumps(json.dumps(name))}"
+            )
+        page = await context.new_page()
+        if path:
+            await page.goto(path)
+        return page
+
+    async def close(self) -> None:
+        for context in self._contexts:
+            await context.close()
+
+    def _note_console(self, message: ConsoleMessage) -> None:
+        if message.type == "error":
+            self.errors.append(message.text)
+
+
+def button(page: Page, name: str) -> Locator:
+    return page.get_by_role("button", name=name, exact=True)
+
+
+def link(page: Page, name: str) -> Locator:
+    return page.get_by_role("main").get_by_role("link", name=name, exact=True)
+
+
+async def see(page: Page, text: str) -> None:
+    await expect(page.locator("main, dialog, #toast, .strip").get_by_text(text).first).to_be_visible()
+
+
+async def resize(page: Page, size: ViewportSize) -> None:
+    await page.set_viewport_size(size)
+    await page.evaluate(_TWO_FRAMES)
+
+
+async def inspect(page: Page, screen: str) -> None:
+    """No size scrolls sideways, and axe-core finds nothing serious in either theme.
+
+    With SAMEDEAL_SCREENSHOTS set to a folder, it also saves a picture at every size, light and dark.
+    """
+    original = page.viewport_size or DESKTOP
+    folder = os.environ.get("SAMEDEAL_SCREENSHOTS")
+    for label, size in SIZES.items():
+        await resize(page, size)
+        assert await page.evaluate("document.documentElement.scrollWidth") <= size["width"], (screen, label)
+        for scheme in ("light", "dark") if folder else ():
+            await page.emulate_media(color_scheme=scheme)
+            await page.screenshot(path=Path(folder or "") / f"{screen}-{label}-{scheme}.png", full_page=True)
+    await resize(page, original)
+    if not await page.evaluate("'axe' in window"):
+        await page.evaluate(Axe().axe_script)
+    for scheme, rules in (("dark", {"runOnly": ["color-contrast"]}), ("light", {})):
+        await page.emulate_media(color_scheme=scheme)
+        found = await page.evaluate(
+            "options => axe.run(options).then(all => all.violations)", {"preload": False} | rules
+        )
+        serious = [each for each in found if each["impact"] in ("serious", "critical")]
+        assert [(each["id"], node["html"], node["failureSummary"]) for each in serious for node in each["nodes"]] == []

@@ -18,7 +18,7 @@ import { finalStandings, pointsTable } from "./standings.js";
 /** @returns {import("./stage.js").Scene} */
 export function lobbyScene() {
   const [top, main, side] = ["stack", "stack", "stack"].map((name) => h("div", { class: name }));
-  const finish = state.race?.night ? state.finish : null;
+  const finish = state.race?.night && state.finish?.race.code === state.race.code ? state.finish : null;
   const lastRound = finish && lastRoundPanel(finish);
   const columns = h("div", { class: "columns" }, main, h("div", { class: "stack" }, lastRound, side));
   /** @type {Wire.Race | null} */

@@ -14,6 +14,7 @@ from websockets.exceptions import ConnectionClosed
 
 from samedeal_client.address import Address
 from samedeal_client.link import Link, Unreachable, backoff_seconds, open_link
+from samedeal_client.place import Place
 from samedeal_client.state import State
 from samedeal_protocol import limits, messages, requests
 from samedeal_protocol.codec import Encoding, decode_message, encode
@@ -42,8 +43,7 @@ class Session:
         self._outbox: asyncio.Queue[requests.Request] = asyncio.Queue()
         self._asked: dict[int, asyncio.Future[dict[type, messages.Message]]] = {}
         self._heard: dict[type, messages.Message] = {}
-        self._standing: requests.Watch | requests.Match | None = None
-        self._board: requests.GetLeaderboard | None = None
+        self._place = Place(self.state)
         self._resume_ref: int | None = None
         self._listeners: list[deque[Event]] = []
         self._changed = asyncio.Event()
@@ -81,7 +81,7 @@ class Session:
             heard = await self._asked[ref]
         finally:
             del self._asked[ref]
-        self._remember(request)
+        self._place.carried_out(request)
         return heard
 
     async def ask_for(self, request: requests.Request, kind: type[Answer]) -> Answer:
@@ -195,51 +195,26 @@ class Session:
             writer.cancel()
 
     def _resumption(self) -> list[requests.Request]:
-        """What puts a new connection where the last one was."""
-        race = self.state.race
-        place = self._standing or (requests.Join(race.race, resume=True) if race else None)
+        steps = self._place.way_back()
         self._resume_ref = next(self.state.refs)
-        again: list[requests.Request] = [replace(place, ref=self._resume_ref)] if place else []
-        return [*again, self._board] if self._board else again
-
-    def _remember(self, request: requests.Request) -> None:
-        match request:
-            case requests.Watch():
-                self._standing = request
-            case requests.Match() if self.state.race is None:
-                self._standing = request
-            case requests.GetLeaderboard():
-                self._board = request
-            case requests.Leave():
-                self._standing = self._board = None
+        return [replace(steps[0], ref=self._resume_ref), *steps[1:]] if steps else []
 
     def _receive(self, message: messages.Message) -> None:
         self._heard[type(message)] = message
         self.send(self.state.receive(message, now_ms()))
+        self._place.heard(message)
         match message:
-            case messages.RaceInfo():
-                self._follow(message)
-            case messages.Left() if isinstance(self._standing, requests.Watch) and self._standing.race:
-                self._standing = None
             case messages.Error(code=ErrorCode.TOO_FAST, n=int()):
                 asyncio.get_running_loop().call_later(_RETRY_PAUSE_SECONDS, self._resend)
             case messages.Error(ref=int(ref)) if ref == self._resume_ref and message.code in _PASSING:
                 asyncio.get_running_loop().call_later(_RETRY_PAUSE_SECONDS, self._resume_again, ref)
             case messages.Error(ref=int(ref)) if ref == self._resume_ref:
-                self._standing = None
-                self.state.leave_race()
+                self._place.lose()
         if isinstance(message, messages.Done | messages.Error):
             self._settle(message)
         # These are the echo of moves that were renumbered and sent again.
         if not (isinstance(message, messages.Error) and message.code == ErrorCode.OUT_OF_ORDER):
             self._tell(message)
-
-    def _follow(self, race: messages.RaceInfo) -> None:
-        seated = race.host == self.state.player or any(seat.player == self.state.player for seat in race.players)
-        if not isinstance(self._standing, requests.Watch) or (seated and race.state == "lobby"):
-            self._standing = None
-        elif self._standing.race is not None:
-            self._standing = replace(self._standing, race=race.race)
 
     def _settle(self, message: messages.Done | messages.Error) -> None:
         answer = self._asked.get(message.ref or 0)

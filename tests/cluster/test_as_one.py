@@ -148,3 +148,15 @@ def test_a_bad_address_is_one_line_with_no_password(tmp_path, flags, cause):
     done = run_command("run", "--port", 0, *(flag.format(port=free_port(), folder=tmp_path) for flag in flags))
     assert (done.returncode, done.stderr.count("\n"), cause in done.stderr) == (2, 1, True)
     assert "hunter2" not in done.stderr
+
+
+async def test_a_run_that_starts_on_one_node_ends_its_players_watching_on_another(cluster):
+    near, _ = await cluster.race()
+    tab = await cluster.player(cluster.one)
+    await tab.watch(near.race.code)
+    racer = await cluster.player(cluster.two, token=tab.me.token)
+    await racer.create(JOSEPHINE, seats=1)
+    await racer.ready()
+    await tab.until(lambda: tab.race is None)
+    with pytest.raises(Refused, match="still going"):
+        await tab.watch(near.race.code)

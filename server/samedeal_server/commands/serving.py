@@ -30,6 +30,8 @@ from samedeal_server.net.addresses import Network
 from samedeal_server.net.gateway import Gateway, listen
 from samedeal_server.store.database import Database
 
+_ALLOCATIONS_PER_COLLECTION = 10_000  # More than one commit's messages, which then die before they are ever scanned.
+
 log = structlog.get_logger()
 
 
@@ -40,6 +42,7 @@ def run(args: Namespace) -> int:
         raise BadInput("--redis joins a cluster, which needs a shared database: --db postgresql://...")
     configure_logging(settings.log_level)
     gc.freeze()  # What importing made lives for ever, and need not be scanned again.
+    gc.set_threshold(_ALLOCATIONS_PER_COLLECTION)
     with (
         listen(settings.host, settings.port) as listener,
         served_database(settings.db, settings.durability) as database,

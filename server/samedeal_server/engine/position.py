@@ -36,6 +36,7 @@ class Turn(NamedTuple):
 
     moves: tuple[str, ...]
     changed: tuple[str, ...]
+    final: bool  # It scored a card or turned one up, so neither it nor anything before it can be undone.
 
 
 class Position:
@@ -191,7 +192,7 @@ class Position:
             self._undoable.clear()
         else:
             self._undoable.append(moves)
-        return Turn(moves, tuple(changed))
+        return Turn(moves, tuple(changed), final)
 
     def _undo(self) -> Turn:
         if not self._undoable:
@@ -203,7 +204,7 @@ class Position:
             assert target is not None
             self._shift(target, source, cards)
             changed[source] = changed[target] = None
-        return Turn((UNDO,) * len(moves), tuple(changed))
+        return Turn((UNDO,) * len(moves), tuple(changed), final=False)
 
     def _collect(self) -> Turn:
         moves: list[str] = []
@@ -214,7 +215,7 @@ class Position:
             changed |= dict.fromkeys(turn.changed)
         if not moves:
             raise IllegalMove("no card is safe to send up yet")
-        return Turn(tuple(moves), tuple(changed))
+        return Turn(tuple(moves), tuple(changed), final=True)
 
     def _safe_source(self) -> str | None:
         tops = [self.piles[name][-1] for name in self.game.foundations if self.piles[name]]

@@ -18,6 +18,7 @@ from samedeal_server.race.run import Run
 from samedeal_server.solver import guidance
 
 _CHECKS_PER_ROUND: Final = 50
+_STALLED_MS: Final = 4_000  # Someone who has just scored or turned a card is not yet wondering, and most never will.
 
 
 class Advice:
@@ -37,14 +38,18 @@ class Advice:
         n = run.n
         return Hint(n, await self._services.workers.run(Lane.PLAY, guidance.hint, race.game, run.position.as_seen()))
 
-    def look_for_dead_ends(self) -> None:
+    def look_for_dead_ends(self, now_ms: int) -> None:
         if self._checking is None or self._checking.done():
             running = [table for table in self._tables if table.race.state == "running"]
-            doubtful = [(table, run) for table in running for run in table.race.going if self._is_doubtful(table, run)]
+            doubtful = [
+                (table, run) for table in running for run in table.race.runs if self._is_doubtful(table, run, now_ms)
+            ]
             if doubtful:
                 self._checking = self._services.spawn(self._check(doubtful[:_CHECKS_PER_ROUND]))
 
-    def _is_doubtful(self, table: Table, run: Run) -> bool:
+    def _is_doubtful(self, table: Table, run: Run, now_ms: int) -> bool:
+        if table.race.elapsed_ms(now_ms) - run.advanced_ms < _STALLED_MS or run.ended:
+            return False
         if run.entrant.player not in table.seated or self._checked.get(run) == _stage(run):
             return False
         return not any(move == DRAW or move.endswith("-f") or move[0] == "r" for move in run.position.legal_moves)

@@ -10,8 +10,9 @@ from samedeal_protocol.codec import BadRequest, Encoding, decode_request
 from samedeal_protocol.errors import BadInput, ErrorCode, Refused
 from samedeal_protocol.messages import Done, Error, Message
 from samedeal_protocol.requests import AnyRequest
+from samedeal_server.lobby.allowances import Bucket
 from samedeal_server.lobby.identities import Identities
-from samedeal_server.lobby.journal import UNAVAILABLE
+from samedeal_server.lobby.journal import FAILED, UNAVAILABLE
 from samedeal_server.lobby.services import Services
 from samedeal_server.lobby.session import Parcel, Session
 
@@ -44,6 +45,9 @@ class Dispatcher:
     def receive(self, session: Session, frame: bytes, encoding: Encoding) -> None:
         item: AnyRequest | Error
         within_rate = session.rate is None or session.rate.take(self._services.clock.steady_ms())
+        if not within_rate and self._floods(session):
+            session.peer.dismiss(Error(ErrorCode.TOO_FAST, _TOO_FAST))
+            return
         try:
             item = decode_request(frame, encoding)
             if not within_rate:
@@ -51,6 +55,9 @@ class Dispatcher:
         except BadRequest as error:
             code, why = (ErrorCode.BAD_MESSAGE, str(error)) if within_rate else (ErrorCode.TOO_FAST, _TOO_FAST)
             item = Error(code, why, ref=error.ref)
+        self.take(session, item)
+
+    def take(self, session: Session, item: AnyRequest | Error) -> None:
         if self._journal.fault:
             # Past the journal, which is holding everything back. A refusal has nothing to save.
             refusal = item if isinstance(item, Error) else _error(item, ErrorCode.UNAVAILABLE, UNAVAILABLE)
@@ -92,6 +99,11 @@ class Dispatcher:
                 item = _error(item, ErrorCode.UNAVAILABLE, UNAVAILABLE)
             self.handle(session, item)
 
+    def _floods(self, session: Session) -> bool:
+        now_ms = self._services.clock.steady_ms()
+        session.excess = session.excess or Bucket(*limits.FLOOD, now_ms)
+        return not session.excess.take(now_ms)
+
     def _require_open(self, session: Session, request: AnyRequest) -> None:
         if not isinstance(request, requests.Hello):
             self._identities.require_key(None, session.address)
@@ -124,7 +136,7 @@ def explain(request: AnyRequest, error: Exception) -> Error:
     if isinstance(error, BadInput):
         return _error(request, ErrorCode.BAD_MESSAGE, str(error))
     log.error("a request failed", request=request.__struct_config__.tag, exc_info=error)
-    return _error(request, ErrorCode.SERVER_ERROR, "the server failed at this request, and has logged why")
+    return _error(request, ErrorCode.SERVER_ERROR, FAILED)
 
 
 def _discard(pending: object) -> None:

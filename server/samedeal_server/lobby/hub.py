@@ -31,6 +31,7 @@ from samedeal_server.lobby.services import Services
 from samedeal_server.lobby.session import Parcel, Peer, Session
 from samedeal_server.lobby.storage import Storage
 from samedeal_server.lobby.tables import Tables
+from samedeal_server.lobby.upkeep import Upkeep
 from samedeal_server.lobby.watching import Watching
 from samedeal_server.lobby.workers import Workers
 from samedeal_server.store import deals, journal
@@ -77,12 +78,13 @@ class Hub:
         self.pool = Pool(services, policy.pool)
         tables = self.tables = Tables(services, self.pool)
         self.seating = Seating(services, tables, self.pool)
-        self.identities = Identities(services, tables, self.seating, policy.key, stored.moderations)
+        self.identities = Identities(services, tables, policy.key)
         self.dailies = Dailies(services, tables, self.seating)
         self.leaderboards = Leaderboards(services, tables)
         self.replays = Replays(services, tables, self.seating, self.dailies)
         self.watching = Watching(services, tables, self.seating, self.dailies)
         self._matchmaker = Matchmaker(services, tables, self.seating, self.pool)
+        self._upkeep = Upkeep(services, tables, self.seating, self.leaderboards, stored.moderations)
         self._advice = Advice(services, tables)
         self._pilots = Pilots(services, tables)
         self.handlers = self._list_handlers()
@@ -92,7 +94,6 @@ class Hub:
         self.on_recovery: list[Callable[[], None]] = []
         self._chores = self._list_chores()
 
-        self.identities.on_moderation = self.leaderboards.note_change
         self.journal.on_fault = lambda: self.tell_everyone(messages.Notice("storage", UNAVAILABLE))
         self.journal.on_recovery = self._resume
         metrics.connections.set_function(lambda: len(services.sessions))
@@ -217,11 +218,11 @@ class Hub:
             _Chore(1_000, self.seating.free_abandoned_places),
             _Chore(1_000, self._matchmaker.widen),
             _Chore(1_000, self.watching.move_followers_on),
-            _Chore(1_000, lambda _: self._advice.look_for_dead_ends()),
+            _Chore(1_000, self._advice.look_for_dead_ends),
             _Chore(limits.LEADERBOARD_PUSH_MS, lambda _: self.leaderboards.push_changes()),
             _Chore(2_000, self.tables.retire_unused),
-            _Chore(2_000, in_background(self.identities.apply_moderation)),
+            _Chore(2_000, in_background(self._upkeep.apply_moderation)),
             _Chore(60_000, lambda _: self.services.allowances.forget_refilled()),
-            _Chore(600_000, in_background(self.identities.forget_idle_guests)),
+            _Chore(600_000, in_background(self._upkeep.forget_idle_guests)),
         ]
         return [*chores, _Chore(600_000, lambda _: self.dailies.prepare())] if self._policy.pool else chores

@@ -1,4 +1,4 @@
-"""Who is on a connection: guests and their tokens, the server's key, and the operator's renames and bans."""
+"""Who is on a connection: guests, their tokens and codes, and the server's key."""
 
 import hmac
 from collections.abc import Awaitable, Callable, Iterable
@@ -10,31 +10,26 @@ from msgspec.structs import replace
 
 from samedeal_protocol import limits, requests
 from samedeal_protocol.errors import ErrorCode, Refused
-from samedeal_protocol.messages import Claim, Error, Welcome
+from samedeal_protocol.messages import Claim, Welcome
 from samedeal_protocol.text import clean_name
 from samedeal_server.lobby import ids
 from samedeal_server.lobby.clock import timestamp
-from samedeal_server.lobby.seating import Seating
 from samedeal_server.lobby.services import Services
 from samedeal_server.lobby.session import Session
 from samedeal_server.lobby.tables import Tables
-from samedeal_server.race import commands
 from samedeal_server.race.events import Entrant
-from samedeal_server.store import journal, moderation, players
+from samedeal_server.store import players
 from samedeal_server.store.players import Player
 
-_BANNED: Final = "this server's operator has banned you"
-_GUESTS_FORGOTTEN_AT_ONCE: Final = 500
+BANNED: Final = "this server's operator has banned you"
 
 
 class Identities:
-    def __init__(self, services: Services, tables: Tables, seating: Seating, key: str | None, moderations: int) -> None:
-        self._services, self._tables, self._seating = services, tables, seating
+    def __init__(self, services: Services, tables: Tables, key: str | None) -> None:
+        self._services, self._tables = services, tables
         self._journal = services.journal
         self._key = key
-        self._moderations = moderations
         self.going_races: Callable[[str], Awaitable[Iterable[str]]] = self._going_here
-        self.on_moderation: Callable[[], None] = lambda: None
 
     def require_key(self, key: str | None, address: str) -> None:
         if self._key is None:
@@ -70,28 +65,6 @@ class Identities:
         self._journal.change(partial(players.set_claim, player=session.me.player, code=ids.bare(code), expires=expires))
         return Claim(code, lasts_ms)
 
-    async def apply_moderation(self) -> None:
-        moderations = (await self._journal.read(journal.server_row)).moderations
-        if moderations == self._moderations:
-            return
-        moderated = await self._journal.read(moderation.moderated)
-        self._moderations = moderations
-        for player in moderated:
-            for session in self._services.sessions.of(player.id):
-                session.player = replace(session.me, name=player.name)
-                if player.banned:
-                    self._seating.leave(session)
-                    session.peer.dismiss(Error(ErrorCode.BANNED, _BANNED))
-            for table in list(self._tables.going(player.id)) if player.banned else ():
-                table.do(commands.Leave(player.id))
-        self.on_moderation()
-
-    async def forget_idle_guests(self) -> None:
-        before = (self._services.clock.utc().date() - timedelta(days=limits.GUEST_DAYS)).isoformat()
-        idle = await self._journal.read(lambda db: players.idle_guests(db, before, _GUESTS_FORGOTTEN_AT_ONCE))
-        if gone := [player for player in idle if not self._services.sessions.of(player)]:
-            self._journal.change(partial(players.forget, ids=gone))
-
     async def _redeem(self, session: Session, code: str, bot: bool) -> None:
         self._require_unattached(session)
         guesses = self._services.allowances.wrong_guesses
@@ -112,7 +85,7 @@ class Identities:
         if stored is None:
             raise Refused(ErrorCode.BAD_TOKEN, "this server does not know that token")
         if stored.banned:
-            raise Refused(ErrorCode.BANNED, _BANNED)
+            raise Refused(ErrorCode.BANNED, BANNED)
         race = next(iter(await self.going_races(stored.id)), None)
         if session.player_id != stored.id:
             self._require_unattached(session)
@@ -124,6 +97,9 @@ class Identities:
         )
         if player != stored:
             self._journal.change(partial(players.note_visit, player=player))
+        for other in self._services.sessions.of(player.id) if player.bot else ():
+            other.player = replace(other.me, bot=True)
+            other.intent = None if other.intent == "match" else other.intent
         self._welcome(session, player, token, race)
 
     async def _going_here(self, player: str) -> list[str]:

@@ -1,6 +1,7 @@
 """The one way out of the server. Changes are committed in groups, and a message waits for every change before it."""
 
 import asyncio
+import time
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
@@ -23,9 +24,13 @@ from samedeal_server.store.database import StorageFault
 T = TypeVar("T")
 Change = Callable[[Connection], object]
 
+FAILED: Final = "the server failed at this request, and has logged why"
 UNAVAILABLE: Final = "the server cannot save right now; races are paused and will go on when it can"
-_COMMIT_GAP_SECONDS: Final = 0.004  # Under load, fewer and larger commits cost far less than the wait is felt.
+_CYCLE_SECONDS: Final = 0.01  # Under load, fewer and larger commits cost far less than the wait is felt.
+_CROWD_OF_MOVES: Final = 4
+_READ_SECONDS: Final = 0.001
 _RETRY_SECONDS: Final = 0.5
+_SLOW_MS: Final = 250
 _STALLED_MS: Final = 2_000
 
 log = structlog.get_logger()
@@ -82,7 +87,7 @@ class Journal:
         self._open.waiters.append(waiter)
         await waiter
         if not results:
-            raise Refused(ErrorCode.SERVER_ERROR, "the server failed at this request, and has logged why")
+            raise Refused(ErrorCode.SERVER_ERROR, FAILED)
         return results[-1]
 
     def beat(self) -> None:
@@ -120,11 +125,11 @@ class Journal:
     async def run(self) -> None:
         while True:
             await self._work.wait()
-            commits = self._open.needs_commit
+            began, commits, crowded = time.monotonic(), self._open.needs_commit, self._open.moves >= _CROWD_OF_MOVES
             while not await self.flush():
                 await asyncio.sleep(_RETRY_SECONDS)
             if commits:
-                await asyncio.sleep(_COMMIT_GAP_SECONDS)
+                await _rest(began + _CYCLE_SECONDS - time.monotonic(), crowded)
 
     async def flush(self) -> bool:
         """Commits one group and sends its messages. If that fails, the same group is next."""
@@ -155,6 +160,9 @@ class Journal:
     @property
     def is_idle(self) -> bool:
         return self._sealed is None and not self._work.is_set()
+
+    def is_slow(self, now_ms: int) -> bool:
+        return self._sealed is not None and now_ms - self._sealed.sealed_ms > _SLOW_MS
 
     def check_for_stall(self, now_ms: int) -> None:
         if self._sealed and now_ms - self._sealed.sealed_ms > _STALLED_MS and not self.fault:
@@ -198,6 +206,13 @@ class Journal:
         if is_news:
             log.error("storage has failed; races are paused", cause=cause)
             self.on_fault()
+
+
+async def _rest(seconds: float, crowded: bool) -> None:
+    """Between commits. Waking for each frame costs more than its move does, so a crowded server wakes once for all."""
+    if crowded:
+        time.sleep(max(seconds, 0))
+    await asyncio.sleep(_READ_SECONDS if crowded else seconds)
 
 
 def _apply_alone(connection: Connection, change: Change) -> None:

@@ -64,7 +64,7 @@ class Leaderboards:
         if self._changed_games and (self._pushing is None or self._pushing.done()):
             changed, self._changed_games = self._changed_games, set()
             readers = {s: r for s, r in self._readers.items() if game_named(r.request.game).name in changed}
-            self._pushing = self._services.spawn(self._push(readers))
+            self._pushing = self._services.spawn(self._push_or_try_later(readers, changed))
 
     async def profile(self, asker: str | None, request: requests.GetProfile) -> Profile:
         wanted = ids.as_id(request.player or asker or "")
@@ -90,6 +90,12 @@ class Leaderboards:
         if request.board == "daily":
             day = self._services.clock.today() if request.date is None else parse_day(request.date)
         return Board(request.board, game_named(request.game).name, day), request.offset, request.limit
+
+    async def _push_or_try_later(self, readers: dict[Session, _Reader], games: set[str]) -> None:
+        try:
+            await self._push(readers)
+        except Refused:
+            self.note_change(games)
 
     async def _push(self, readers: dict[Session, _Reader]) -> None:
         by_page: defaultdict[Page, dict[Session, _Reader]] = defaultdict(dict)

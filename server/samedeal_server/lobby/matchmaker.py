@@ -50,6 +50,10 @@ class Matchmaker:
         self._seating.require_free(session)
         self._seating.leave(session)
         now_ms = self._services.clock.play_ms()
+        # An earlier connection may be dead without the server knowing, and must not be the one that is matched.
+        for earlier in self._services.sessions.of(me.player):
+            if earlier.intent == "match":
+                earlier.intent = None
         session.intent = "match"
         self._seekers[session] = _Seeker(session, game, rating.points, now_ms)
         self._report(self._seekers[session], now_ms)
@@ -102,5 +106,4 @@ class Matchmaker:
 
 
 def _suit_each_other(lower: _Seeker, higher: _Seeker, now_ms: int) -> bool:
-    close_enough = higher.rating - lower.rating <= max(lower.spread(now_ms), higher.spread(now_ms))
-    return close_enough and lower.session.player_id != higher.session.player_id
+    return higher.rating - lower.rating <= max(lower.spread(now_ms), higher.spread(now_ms))

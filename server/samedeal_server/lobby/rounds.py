@@ -61,6 +61,11 @@ class Rounds:
     def _move_night_on(self, table: Table) -> None:
         if not table.race.settings.night or not any(not entrant.is_house for entrant in table.race.entrants.values()):
             return
+        try:
+            for session in table.audience[:1]:
+                self._tables.require_room(session)
+        except Refused:
+            return  # The night goes on with the next `rematch` that is allowed.
         latecomers = [session for session, ticket in table.gallery.tickets.items() if ticket.wants_seat]
         following = self._open_next(table, table.race.host)
         race = following.race

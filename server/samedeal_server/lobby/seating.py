@@ -51,13 +51,10 @@ class Seating:
 
     def join(self, session: Session, request: requests.Join) -> Awaitable[None] | None:
         table = self._tables.find_open(request.race, session.address)
-        holder = table.seated.get(session.me.player) if table else None
-        if request.resume and holder and not session.succeeds(holder):
-            raise Refused(ErrorCode.REPLACED, REPLACED)
         if table and (self._belongs(session, table) or table.race.state == "lobby" or table.race.settings.night):
-            self._join(session, table)
+            self._join(session, table, request.resume)
             return None
-        return self._join_earlier(session, request.race, table)
+        return self._join_earlier(session, request, table)
 
     def ready(self, session: Session, request: requests.Ready) -> None:
         if not self._own_seat(session).do(commands.Ready(session.me.player, request.ready)):
@@ -104,6 +101,8 @@ class Seating:
             if session.table is table:
                 table.release(session)
             table.do(commands.Join(me, invited=invited))
+        elif race.host is None and race.settings.kind == "private" and race.state != "finished":
+            table.do(commands.Host(me.player))
         table.seat(session)
         if ready and race.state == "lobby":
             table.do(commands.Ready(me.player, True))
@@ -131,7 +130,8 @@ class Seating:
                 if not table.attends(player):
                     since_ms = self._away_since_ms[table, player] = earlier.get((table, player), now_ms)
                     # With nobody else seated, the place is in no one's way.
-                    if now_ms - since_ms >= limits.AWAY_MS and table.seated:
+                    racing_elsewhere = race.state == "lobby" and self._tables.is_racing(player)
+                    if racing_elsewhere or (now_ms - since_ms >= limits.AWAY_MS and table.seated):
                         self._let_go(table, player, give_up_seat=race.state == "lobby")
 
     def _host(self, session: Session, settings: Settings, sits_out: bool) -> None:
@@ -163,14 +163,17 @@ class Seating:
             raise Refused(ErrorCode.NOT_PLAYING, "you are watching this race, not racing in it")
         return session.seat_table
 
-    def _join(self, session: Session, table: Table) -> None:
+    def _join(self, session: Session, table: Table, resume: bool) -> None:
         race = table.race
         latest = self._tables.latest_round(table)
+        holder = (latest if race.settings.night else table).seated.get(session.me.player)
+        if resume and holder and not session.succeeds(holder):
+            raise Refused(ErrorCode.REPLACED, REPLACED)
         if race.settings.night and latest is not table:
             # The night has moved on: hand over the result that was missed, then catch up.
             if self._belongs(session, table) and not self._tables.is_racing(session.player_id):
                 self.enter(session, table)
-            self._join(session, latest)
+            self._join(session, latest, resume)
         elif race.settings.night and race.is_live and not self._belongs(session, table):
             self.require_free(session)
             race.require_welcome(session.me.player)
@@ -179,15 +182,15 @@ class Seating:
         else:
             self.enter(session, table)
 
-    async def _join_earlier(self, session: Session, text: str, current: Table | None) -> None:
+    async def _join_earlier(self, session: Session, request: requests.Join, current: Table | None) -> None:
         """A code also leads a player back to the result of their last race on it."""
-        earlier = None
+        text, earlier = request.race, None
         if current is None or ids.as_code(text):
             earlier = await self._tables.find_finished(text, session.address)
         table = earlier if earlier and (current is None or self._belongs(session, earlier)) else current
         if table is None:
             raise self._tables.missing(text, session.address)
-        self._join(session, table)
+        self._join(session, table, request.resume)
 
 
 def _chosen(deal: requests.ChosenDeal) -> Deal:

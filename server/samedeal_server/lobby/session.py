@@ -36,12 +36,25 @@ class Peer(Protocol):
 
 
 class Session:
-    __slots__ = ("address", "admitted", "backlog", "client", "intent", "peer", "player", "rate", "table", "task")
+    __slots__ = (
+        "address",
+        "admitted",
+        "backlog",
+        "client",
+        "excess",
+        "intent",
+        "peer",
+        "player",
+        "rate",
+        "table",
+        "task",
+    )
 
     def __init__(self, peer: Peer, address: str, rate: Bucket | None) -> None:
         self.peer = peer
         self.address = address
         self.rate = rate
+        self.excess: Bucket | None = None
         self.player: Entrant | None = None
         self.client: tuple[str | None, int] = None, 0  # From `hello`, with its attempt.
         self.admitted = False  # Has had a request accepted.

@@ -5,6 +5,7 @@ from typing import Protocol
 
 import structlog
 
+from samedeal_protocol import limits
 from samedeal_protocol.errors import ErrorCode, Refused
 from samedeal_protocol.messages import Commentary, Error, Progress
 from samedeal_server.lobby.gallery import Gallery, Ticket
@@ -18,6 +19,7 @@ from samedeal_server.race.run import Run
 from samedeal_server.race.sight import Sight, Viewer, sight
 
 REPLACED = "another window or device has taken your seat"
+_OPTIONAL = (commands.Join, commands.Ready, commands.SitOut, commands.Configure, commands.AddBot)
 
 log = structlog.get_logger()
 
@@ -48,6 +50,7 @@ class Table:
         self.has_news = False
         self._news: set[Run] = set()
         self._announced_limit_ms = self.race.limit_ms
+        self._changes = sum(type(event) is not events.Played for event in history)
         self._services, self._hall, self._journal = services, hall, services.journal
 
     @property
@@ -66,7 +69,7 @@ class Table:
         now_ms = self._services.clock.play_ms() if at_ms is None else at_ms
         try:
             # A deadline that passed while the server could not run races must not count.
-            if now_ms >= self.due_ms and type(command) is not commands.Resume:
+            if now_ms >= self.due_ms and type(command) is not commands.Resume and self.is_due(now_ms):
                 self._handle(commands.Tick(), now_ms)
             return self._handle(command, now_ms)
         except Refused:
@@ -75,6 +78,10 @@ class Table:
             log.exception("a bug ended a race", race=self.race.id)
             self._hall.abort(self)
             raise Refused(ErrorCode.SERVER_ERROR, "a fault in the server has ended this race") from None
+
+    def is_due(self, now_ms: int) -> bool:
+        """A deadline waits while a commit is slow: if that turns out to be a fault, its time is given back."""
+        return now_ms >= self.due_ms and not self._journal.is_slow(now_ms)
 
     def play(self, session: Session, n: int, move: str) -> None:
         player = session.me.player
@@ -88,6 +95,8 @@ class Table:
         self.due_ms = self.race.due_ms
 
     def _handle(self, command: Command, now_ms: int) -> list[Event]:
+        if self._changes >= limits.CHANGES_PER_RACE and isinstance(command, _OPTIONAL):
+            raise Refused(ErrorCode.TOO_MANY, f"a room takes {limits.CHANGES_PER_RACE} changes a round; open a new one")
         happened = self.race.handle(command, now_ms)
         if not happened:
             self.due_ms = self.race.due_ms
@@ -100,6 +109,7 @@ class Table:
             if len(happened) == 1:
                 return happened
         self.due_ms, self.active_ms = self.race.due_ms, now_ms
+        self._changes += 1
         self._hall.note(self, happened)
         self._announce(happened, now_ms)
         self._hall.follow_up(self, happened)

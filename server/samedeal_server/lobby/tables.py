@@ -8,22 +8,21 @@ from functools import partial
 from typing import Final, get_args
 
 import structlog
-from sqlalchemy import Connection
 
 from samedeal_protocol import limits
 from samedeal_protocol.errors import ErrorCode, Refused
 from samedeal_protocol.messages import Left
 from samedeal_protocol.text import quoted
 from samedeal_server.lobby import ids
+from samedeal_server.lobby.archiving import for_archive, from_archive
 from samedeal_server.lobby.clock import timestamp
 from samedeal_server.lobby.pool import Pool
 from samedeal_server.lobby.services import Services
 from samedeal_server.lobby.session import Session
 from samedeal_server.lobby.table import Table
 from samedeal_server.race import commands, events
-from samedeal_server.race.events import Event, Settings, Tally, pack_events, unpack_events
+from samedeal_server.race.events import Event, Settings, Tally, unpack_events
 from samedeal_server.race.race import Race
-from samedeal_server.race.standings import standings
 from samedeal_server.race.state import State
 from samedeal_server.store import archive, journal
 
@@ -101,9 +100,9 @@ class Tables:
             since = timestamp(self._services.clock.utc() - timedelta(days=limits.CODE_DAYS))
             race = await self._services.journal.read(lambda db: archive.latest_on_code(db, code, since))
         if race is not None and race not in self._by_id:
-            loaded = await self._services.journal.read(partial(_load, race=race))
+            self._services.allowances.replays.spend(address)
+            loaded = await self._services.journal.read(partial(from_archive, race=race))
             if loaded and race not in self._by_id:
-                self._services.allowances.replays.spend(address)
                 self._by_id[race] = Table(self._services, self, *loaded)
         table = self._by_id.get(race or "")
         return table if table and table.race.state == "finished" else None
@@ -180,7 +179,7 @@ class Tables:
     def tick(self, now_ms: int) -> None:
         for table in [table for table in self._by_id.values() if table.has_news or now_ms >= table.due_ms]:
             try:
-                if now_ms >= table.due_ms:
+                if table.is_due(now_ms):
                     table.do(commands.Tick())
                 if table.has_news:
                     table.send_news()
@@ -250,26 +249,6 @@ class Tables:
                 session.table.reconsider(session)
 
     def _archive(self, table: Table) -> None:
-        race, settings = table.race, table.race.settings
-        counts = all(not run.entrant.bot and run.ended != "error" for run in race.runs)
-        finished = archive.FinishedRace(
-            id=race.id,
-            code=race.code,
-            game=race.game.name,
-            kind=settings.kind,
-            day=settings.date if settings.kind == "daily" else None,
-            finished=timestamp(self._services.clock.utc()),
-            ranked=settings.kind != "private" and counts,
-            racers=len(race.runs),
-            standings=[row for row in standings(race) if not race.runs[row.seat].entrant.is_house],
-            events=pack_events(table.history),
-        )
+        finished = for_archive(table.race, table.history, timestamp(self._services.clock.utc()))
         self._services.journal.change(partial(archive.finish, race=finished))
-        log.info("race finished", race=race.id, game=race.game.name, kind=settings.kind, racers=len(race.runs))
-
-
-def _load(connection: Connection, race: str) -> tuple[list[Event], Race] | None:
-    if stored := archive.events_of(connection, race):
-        history = unpack_events([stored])
-        return history, Race(history)
-    return None
+        log.info("race finished", race=finished.id, game=finished.game, kind=finished.kind, racers=finished.racers)

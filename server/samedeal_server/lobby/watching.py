@@ -65,7 +65,9 @@ class Watching:
         for session, seen_ms in self._followers.items():
             if session.table and session.table.race.is_live:
                 self._followers[session] = now_ms
-            elif best and now_ms - seen_ms >= RESULT_SHOWN_MS and not self._tables.is_racing(session.player_id):
+            elif best and now_ms - seen_ms >= RESULT_SHOWN_MS:
+                if self._tables.is_racing(session.player_id) or session.player_id in best.race.barred:
+                    continue
                 if session.table:
                     session.table.release(session)
                 best.admit(session, Ticket())

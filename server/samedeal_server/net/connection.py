@@ -16,6 +16,7 @@ from samedeal_protocol import limits
 from samedeal_protocol.codec import Encoding
 from samedeal_protocol.errors import ErrorCode, Refused
 from samedeal_protocol.messages import Error
+from samedeal_server.lobby.journal import UNAVAILABLE
 from samedeal_server.lobby.session import Parcel, Session
 from samedeal_server.net import addresses, routes
 from samedeal_server.net.frames import framed
@@ -165,6 +166,8 @@ class Connection(asyncio.BufferedProtocol):
             return
         if path != "/ws":
             gateway.hub.services.spawn(self._answer_http(request, address))
+        elif gateway.hub.journal.fault:
+            self._respond(plain(HTTPStatus.SERVICE_UNAVAILABLE, UNAVAILABLE).response())
         elif not addresses.origin_is_allowed(request.headers, gateway.origins):
             self._respond(plain(HTTPStatus.FORBIDDEN, "pages from that origin may not connect here").response())
         else:

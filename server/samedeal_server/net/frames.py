@@ -1,14 +1,25 @@
 """A message as the bytes of a websocket frame. A server's frames are unmasked, so all readers can share them."""
 
-from websockets.frames import Frame, Opcode
+import struct
 
 from samedeal_protocol.codec import Encoding, encode
 from samedeal_server.lobby.session import Parcel
+
+_FINAL_FRAME_OF = {Encoding.JSON: 0x81, Encoding.MSGPACK: 0x82}  # Text and binary, in RFC 6455's first byte.
+_SHORT, _MEDIUM, _LONG = (struct.Struct(layout).pack for layout in ("!BB", "!BBH", "!BBQ"))
 
 
 def framed(parcel: Parcel, encoding: Encoding) -> bytes:
     frame = parcel.frames.get(encoding)
     if frame is None:
-        opcode = Opcode.TEXT if encoding is Encoding.JSON else Opcode.BINARY
-        frame = parcel.frames[encoding] = Frame(opcode, encode(parcel.message, encoding)).serialize(mask=False)
+        payload, first = encode(parcel.message, encoding), _FINAL_FRAME_OF[encoding]
+        size = len(payload)
+        header = (
+            _SHORT(first, size)
+            if size < 126
+            else _MEDIUM(first, 126, size)
+            if size < 65536
+            else _LONG(first, 127, size)
+        )
+        frame = parcel.frames[encoding] = header + payload
     return frame

@@ -15,6 +15,7 @@ from samedeal_protocol.errors import BadInput, ErrorCode, Refused
 from samedeal_protocol.messages import Error
 from samedeal_protocol.text import explain
 from samedeal_server.lobby.hub import GAME_LIST, Hub
+from samedeal_server.lobby.journal import FAILED
 from samedeal_server.net import pages
 from samedeal_server.net.replies import Reply, plain
 
@@ -44,7 +45,7 @@ async def answer(hub: Hub, request: Request, address: str) -> Reply:
         error = Error(ErrorCode.BAD_MESSAGE, str(bad))
     except Exception:
         log.exception("an HTTP request failed")
-        error = Error(ErrorCode.SERVER_ERROR, "the server failed at this request, and has logged why")
+        error = Error(ErrorCode.SERVER_ERROR, FAILED)
     hub.services.metrics.refusals.labels(error.code).inc()
     return Reply(_STATUS.get(error.code, HTTPStatus.INTERNAL_SERVER_ERROR), msgspec.json.encode(error))
 

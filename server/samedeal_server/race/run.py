@@ -7,6 +7,7 @@ class Run:
 
     __slots__ = (
         "__weakref__",
+        "advanced_ms",
         "changed",
         "ended",
         "entrant",
@@ -25,6 +26,7 @@ class Run:
         self.changed: tuple[str, ...] = ()  # The piles that the latest play changed.
         self.recorded_moves = 0
         self.scored_ms = 0  # When the score was reached.
+        self.advanced_ms = 0  # When a card last scored or turned up.
         self.ended: Ending | None = None
 
     @property
@@ -39,5 +41,7 @@ class Run:
         self.plays.append(played)
         self.changed = turn.changed
         self.recorded_moves += len(turn.moves)
-        if turn.moves[-1].endswith("-f"):
-            self.scored_ms = played.ms
+        if turn.final:
+            self.advanced_ms = played.ms
+            if turn.moves[-1].endswith("-f"):
+                self.scored_ms = played.ms

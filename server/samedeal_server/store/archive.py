@@ -7,7 +7,7 @@ from sqlalchemy import Connection, exists, insert, select
 from samedeal_protocol.messages import Standing
 from samedeal_server.store import journal, marks, ratings
 from samedeal_server.store.database import insert_if_absent
-from samedeal_server.store.schema import analyses, races, results
+from samedeal_server.store.schema import analyses, players, races, results
 
 
 class FinishedRace(NamedTuple):
@@ -29,6 +29,10 @@ def finish(connection: Connection, race: FinishedRace) -> None:
         insert(races), {"id": race.id, "code": race.code, "finished": race.finished, "events": race.events}
     )
     journal.forget(connection, race.id)
+    # Two nodes that write one player's rating and marks take turns.
+    racers = select(players.c.id).where(players.c.id.in_([row.player for row in race.standings]))
+    if race.ranked:
+        connection.execute(racers.order_by(players.c.id).with_for_update())
     rated = race.ranked and race.kind == "matched"
     changes = ratings.rate(connection, race.game, {row.player: row.place for row in race.standings}) if rated else {}
     shared = {"race": race.id, "game": race.game, "kind": race.kind, "day": race.day, "finished": race.finished}

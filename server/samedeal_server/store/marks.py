@@ -45,7 +45,7 @@ def refresh(connection: Connection, player: str, game: str, *, only_day: str | N
     """Rewrites the rows that span all days, and the daily rows: all of them, or that of `only_day`."""
     stale = delete(marks).where(marks.c.player == player, marks.c.game == game)
     connection.execute(stale if only_day is None else stale.where(marks.c.day.in_(("", only_day))))
-    if not connection.scalar(select(~players.c.banned).where(players.c.id == player)):
+    if not connection.scalar(select(~(players.c.banned | players.c.bot)).where(players.c.id == player)):
         return
     columns = select(results.c.race, results.c.day, results.c.score, results.c.ms)
     ranked = connection.execute(

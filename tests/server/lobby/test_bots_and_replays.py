@@ -94,10 +94,10 @@ async def test_a_player_is_told_once_when_only_shuffling_is_left(rig, monkeypatc
     piles = position(JOSEPHINE, t1="AS 9H 8H", t2="AS 9H", stock="5D").piles
     monkeypatch.setattr(deals, "deal_seed", lambda *_: piles)
     (a,) = await rig.race(1)
-    await rig.advance(2000)
+    await rig.advance(5000)
     assert not a.all(messages.DeadEnd)
     await a.play("d", "t1-t2")
-    await rig.advance(2000)
+    await rig.advance(5000)
     await a.play("u")
-    await rig.advance(2000)
+    await rig.advance(5000)
     assert a.all(messages.DeadEnd) == [messages.DeadEnd(2)]

@@ -1,3 +1,5 @@
+import asyncio
+
 import pytest
 
 from samedeal_protocol import limits, messages
@@ -116,3 +118,26 @@ async def test_logs_hold_no_secret(rig, logs, secret):
     assert (a.token if secret == "token" else a.result.seed) not in repr(logs) + repr(
         next(iter(rig.hub.tables)).history
     )
+
+
+async def test_a_commit_that_stalls_across_the_deadline_does_not_end_the_race(rig, logs, monkeypatch):
+    a, _ = await rig.race(seconds=10)
+    await rig.advance(8500)
+    write, unblocked = rig.storage.write, asyncio.Event()
+
+    async def stalled(change):
+        await unblocked.wait()
+        return await write(change)
+
+    monkeypatch.setattr(rig.storage, "write", stalled)
+    a.send("move", n=1, move="d")
+    flushing = asyncio.create_task(rig.hub.journal.flush())
+    await asyncio.sleep(0)
+    for _ in range(10):
+        rig.time.advance(500)
+        rig.hub.tick()
+    unblocked.set()
+    await flushing
+    await rig.settle()
+    assert (a.race.state, a.race.ms_left) == ("countdown", 1500)
+    assert take_errors(logs) == ["storage has failed; races are paused"]

@@ -80,3 +80,30 @@ async def test_a_worker_that_dies_is_replaced(logs):
     os.kill(first, signal.SIGKILL)
     assert await workers.run(Lane.BACKGROUND, os.getpid) not in (first, os.getpid())
     workers.close()
+
+
+async def test_a_flooding_connection_is_closed(rig):
+    wire = Wire(rig)
+    for _ in range(limits.MESSAGE_BURST + limits.FLOOD[0] + 1):
+        wire.send("races")
+    assert (wire.session, wire.heard[-1].code) == (None, "too-fast")
+
+
+async def test_the_rounds_of_a_night_count_as_new_races(tmp_path, logs, monkeypatch):
+    monkeypatch.setattr(limits, "NEW_RACES", (2, 0.001))
+    rig = Rig(tmp_path, limits=True)
+    (a,) = await rig.lobby(1, night=True)
+    for _ in range(2):
+        await a.do("ready")
+        await a.do("stop")
+    assert (a.race.round, a.race.state, await a.refusal("rematch")) == (2, "finished", "too-many")
+    await rig.crash()
+
+
+async def test_a_lobbys_history_is_bounded(rig, monkeypatch):
+    monkeypatch.setattr(limits, "CHANGES_PER_RACE", 10)
+    (a,) = await rig.lobby(1, seats=2)
+    for ready in [True, False] * 5:
+        await a.ask("ready", ready=ready)
+    assert await a.refusal("configure", locked=True) == "too-many"
+    await a.do("start")

@@ -106,3 +106,20 @@ async def test_a_host_may_ask_for_a_deal_to_be_found_before_the_lobby_opens(rig,
     assert (a.all(messages.Notice)[0].about, a.race.deal) == ("deal", "proven")
     (kings,) = await rig.race(1, deal=None, find_deal=True, options={"empty_column": "kings"})
     assert (kings.all(messages.Notice), kings.race.deal) == ([], "unproven")
+
+
+async def test_a_players_newest_connection_is_the_one_that_is_matched(rig):
+    await rig.stock_pool(SEED)
+    half_open = await seeker(rig)
+    live = await rig.again(half_open)
+    await live.do("match", game=JOSEPHINE)
+    await seeker(rig, mu=24)
+    assert (half_open.race, live.race.kind) == (None, "matched")
+
+
+async def test_turning_out_to_be_a_bot_ends_the_search_on_every_connection(rig):
+    await rig.stock_pool(SEED)
+    a = await seeker(rig)
+    await rig.player(token=a.token, bot=True)
+    assert (await seeker(rig)).race is None
+    assert await a.refusal("match", game=JOSEPHINE) == "not-allowed"

@@ -84,3 +84,16 @@ async def test_the_commentary_link_is_live_and_works_only_while_its_host_sits_ou
     await host.do("sit_out", out=False)
     await host.do("start")
     assert (stream.race.state, stream.boards) == ("running", {})
+
+
+async def test_a_resume_from_an_earlier_round_does_not_take_the_seat_from_another_device(rig):
+    host, laptop = await night(rig, 2)
+    first_round = host.race.race
+    await host.do("start")
+    laptop.drop()
+    await host.do("end_round")
+    phone = await rig.again(laptop, host.race.code)
+    await host.do("start")
+    woken = await rig.player(token=laptop.token, client="laptop")
+    assert await woken.refusal("join", race=first_round, resume=True) == "replaced"
+    await phone.play("d")

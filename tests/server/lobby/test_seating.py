@@ -187,3 +187,20 @@ async def test_idle_guests_are_forgotten_but_players_with_results_are_not(rig):
     await rig.tick()
     assert await Wire(rig).refusal("hello", name="x", token=guest.token) == "bad-token"
     assert (await rig.again(racer)).id == racer.id
+
+
+async def test_a_lobby_whose_host_left_while_all_were_away_gets_another(rig):
+    host, guest = await rig.lobby(seats=8)
+    guest.drop()
+    await host.do("leave")
+    await (await rig.again(guest, guest.race.race)).do("start")
+
+
+async def test_a_seat_left_behind_in_a_lobby_is_given_up_when_a_run_starts_elsewhere(rig):
+    host, guest = await rig.lobby(seats=8)
+    guest.drop()
+    elsewhere = await rig.again(guest)
+    await elsewhere.do("create", game=JOSEPHINE, seats=1)
+    await elsewhere.do("ready")
+    await rig.advance(1000)
+    assert len(host.race.players) == 1

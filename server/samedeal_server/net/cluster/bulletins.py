@@ -1,14 +1,17 @@
 """What every node is told of the others: their public races, and that a leaderboard has changed."""
 
 from collections.abc import Iterable
+from functools import partial
 
 from samedeal_protocol import limits
-from samedeal_protocol.messages import Races
+from samedeal_protocol.messages import Left, Races
 from samedeal_server.lobby.hub import Hub
+from samedeal_server.lobby.session import Session
 from samedeal_server.lobby.table import Table
 from samedeal_server.lobby.watching import RESULT_SHOWN_MS
 from samedeal_server.net.cluster.bus import Bus
 from samedeal_server.net.cluster.letters import Bulletin
+from samedeal_server.store import leases
 
 
 class Bulletins:
@@ -17,11 +20,14 @@ class Bulletins:
         self._latest: dict[int, Bulletin] = {}
         self._worth_watching_ms: dict[int, int] = {}
         self._changed_games: set[str] = set()
+        self._started: list[str] = []
+        hub.tables.on_dealt.append(lambda table: self._started.extend(table.race.run_of))
         hub.tables.on_finished.append(self._note_result)
 
     async def publish(self, nodes: Iterable[int]) -> None:
         changed, self._changed_games = self._changed_games, set()
-        bulletin = Bulletin(*self._hub.watching.own_races(), sorted(changed))
+        started, self._started = self._started, []
+        bulletin = Bulletin(*self._hub.watching.own_races(), sorted(changed), started)
         try:
             await self._hub.journal.settled()
         except BaseException:
@@ -36,6 +42,9 @@ class Bulletins:
         if bulletin.interest:
             self._worth_watching_ms[node] = self._hub.services.clock.play_ms()
         self._hub.leaderboards.note_change(bulletin.changed_games)
+        for player in bulletin.started if node != self._node else ():
+            if any(_is_otherwise_engaged(session) for session in self._hub.services.sessions.of(player)):
+                self._hub.services.spawn(self._keep_to_own_race(player))
 
     def forget(self, node: int) -> None:
         self._latest.pop(node, None)
@@ -56,6 +65,21 @@ class Bulletins:
         since_ms = self._worth_watching_ms.get(node)
         return since_ms is None or self._hub.services.clock.play_ms() - since_ms > RESULT_SHOWN_MS
 
+    async def _keep_to_own_race(self, player: str) -> None:
+        """A racer is shown no other board, and matched with nobody, on any connection."""
+        if await self._hub.journal.read(partial(leases.runs_of, player=player)):
+            for session in filter(_is_otherwise_engaged, self._hub.services.sessions.of(player)):
+                session.intent = None
+                if table := session.table:
+                    table.release(session)
+                    self._hub.journal.send(session, Left(table.race.id, "your own run has begun in another window"))
+
     def _note_result(self, table: Table) -> None:
         if table.race.settings.kind != "private":
             self._changed_games.add(table.race.game.name)
+
+
+def _is_otherwise_engaged(session: Session) -> bool:
+    return session.intent in ("match", "follow") or (
+        session.table is not None and session in session.table.gallery.tickets
+    )

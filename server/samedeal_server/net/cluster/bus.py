@@ -1,6 +1,7 @@
 """Letters between nodes, in order and once each, over Redis pub/sub, which by itself delivers at most once."""
 
 import asyncio
+import itertools
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
@@ -16,6 +17,7 @@ from samedeal_protocol.errors import BadInput
 from samedeal_server.lobby.services import Services
 from samedeal_server.net.cluster.letters import Letter
 
+_PACKET_BYTES: Final = 2**20  # Redis drops a subscriber that is sent much at once; the rest follows in the next.
 _RESEND_MS: Final = 1_000
 _RETRY_SECONDS: Final = 0.25
 _TIMEOUT_SECONDS: Final = 3
@@ -126,9 +128,13 @@ class Bus:
                 await asyncio.sleep(_RETRY_SECONDS)
 
     def _next_packet(self, line: _Line) -> bytes:
-        first = max(line.sent, line.confirmed)
-        line.sent = line.confirmed + len(line.unconfirmed)
-        letters = [line.unconfirmed[index] for index in range(first - line.confirmed, len(line.unconfirmed))]
+        first = line.sent = max(line.sent, line.confirmed)
+        letters, size = [], 0
+        for packed in itertools.islice(line.unconfirmed, first - line.confirmed, None):
+            letters.append(packed)
+            line.sent, size = line.sent + 1, size + len(packed)
+            if size > _PACKET_BYTES:
+                break
         return msgspec.msgpack.encode(_Packet(self._node, line.received, first, letters))
 
     def _receive(self, packet: _Packet) -> None:

@@ -27,10 +27,10 @@ class _Guest:
         self._guests.collect(self, parcels)
 
     def dismiss(self, error: Error) -> None:
-        self._guests.dismiss(self, error)
+        self._guests.send_away(self, (error.code, error.message))
 
     def ask_back(self) -> None:
-        self.dismiss(Error(ErrorCode.UNAVAILABLE, UNAVAILABLE))
+        self._guests.send_away(self, None)
 
 
 class Guests:
@@ -50,7 +50,11 @@ class Guests:
             self._hub.services.sessions.identify(session, letter.player)
             if session.table:
                 session.table.reconsider(session)
-        if self._hub.journal.fault:
+        if letter.moves:
+            for move in letter.moves:
+                self._hub.dispatcher.take(session, move)
+            self._hub.journal.send(session, Receipt(Handled(letter.guest)))
+        elif self._hub.journal.fault:
             self._bus.send(node, Handled(letter.guest, (ErrorCode.UNAVAILABLE, UNAVAILABLE)))
         elif letter.lease and not self._rooms.holds(letter.lease):
             self._bus.send(node, Handled(letter.guest, misdirected=True))
@@ -87,8 +91,9 @@ class Guests:
             asyncio.get_running_loop().call_soon(self._post)
         self._outgoing[guest.node].append((guest.number, parcels))
 
-    def dismiss(self, guest: _Guest, error: Error) -> None:
-        self._bus.send(guest.node, Dismissal(guest.number, error.code, error.message))
+    def send_away(self, guest: _Guest, error: tuple[str, str] | None) -> None:
+        self._bus.send(guest.node, Dismissal(guest.number, error))
+        self.farewell(guest.node, Farewell(guest.number, on_purpose=False))
 
     async def _handle(self, session: Session, guest: int, request: requests.AnyRequest) -> None:
         refusal = None
@@ -98,6 +103,7 @@ class Guests:
         except Exception as error:
             explained = explain(request, error)
             refusal = explained.code, explained.message
+        session.task = None
         self._hub.journal.send(session, Receipt(Handled(guest, refusal)))
 
     def _post(self) -> None:

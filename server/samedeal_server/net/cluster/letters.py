@@ -3,6 +3,7 @@
 from msgspec import Struct
 
 from samedeal_protocol.messages import Message, Races
+from samedeal_protocol.requests import Move
 from samedeal_server.race.events import Entrant
 
 
@@ -19,6 +20,7 @@ class Forward(_Letter):
     client: tuple[str | None, int]
     request: bytes | None
     lease: str | None = None  # The receiver was chosen as the holder of this.
+    moves: list[Move] = []  # In place of `request`: all that were waiting, so that none pays for a round trip.
 
 
 class Farewell(_Letter):
@@ -43,8 +45,7 @@ class Handled(_Letter):
 
 class Dismissal(_Letter):
     guest: int
-    code: str
-    message: str
+    error: tuple[str, str] | None  # Without one, the client is only asked to reconnect.
 
 
 class Bulletin(_Letter):
@@ -53,6 +54,7 @@ class Bulletin(_Letter):
     races: Races
     interest: list[tuple[int, int, int]]
     changed_games: list[str]
+    started: list[str] = []  # Players whose runs have begun there.
 
 
 Letter = Forward | Farewell | Delivery | Handled | Dismissal | Bulletin

@@ -122,8 +122,16 @@ class Node:
             log.info("took over races", races=len(adopted.journaled), node=self.number)
 
     async def _keep_in_touch(self) -> None:
+        """A node that cannot save falls silent and sends its players elsewhere, since other nodes may be fine."""
+        clock = self._hub.services.clock
+        healthy_ms = clock.play_ms()
         while True:
-            self._bus.keep_in_touch(self._others)
+            if not self._hub.journal.fault:
+                healthy_ms = clock.play_ms()
+                self._bus.keep_in_touch(self._others)
+            elif clock.play_ms() - healthy_ms > limits.NODE_SILENCE_MS:
+                for session in list(self._hub.services.sessions):
+                    session.peer.ask_back()
             await asyncio.sleep(_TEND_SECONDS)
 
     def _read(self, sender: int, letter: letters.Letter) -> None:

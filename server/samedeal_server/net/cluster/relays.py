@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from samedeal_protocol.codec import Encoding, decode_message, encode
 from samedeal_protocol.errors import Refused
 from samedeal_protocol.messages import Error
-from samedeal_protocol.requests import AnyRequest
+from samedeal_protocol.requests import AnyRequest, Move
 from samedeal_server.lobby.hub import Hub
 from samedeal_server.lobby.session import Parcel, Session
 from samedeal_server.net.cluster.bus import Bus
@@ -86,8 +86,10 @@ class Relays:
             relay.answer.set_result(letter)
 
     def dismiss(self, letter: Dismissal) -> None:
-        if relay := self._by_number.get(letter.guest):
-            relay.session.peer.dismiss(Error(letter.code, letter.message))
+        if (relay := self._by_number.get(letter.guest)) and letter.error:
+            relay.session.peer.dismiss(Error(*letter.error))
+        elif relay:
+            relay.session.peer.ask_back()
 
     def break_off(self, node: int | None = None) -> None:
         """Clients of this node, or of all, reconnect: that is how they learn where their race stands now."""
@@ -98,11 +100,17 @@ class Relays:
                 self.settle(Handled(relay.number, misdirected=True))
 
     async def _ask(self, relay: _Relay, request: AnyRequest, lease: str | None = None) -> bool:
-        session, packed = relay.session, encode(replace(request, ref=None), Encoding.MSGPACK)
+        session = relay.session
+        forward = Forward(relay.number, session.address, session.player, session.client, None, lease)
+        if isinstance(request, Move):
+            forward.moves = [request]
+            while session.backlog and isinstance(following := session.backlog[0], Move):
+                forward.moves.append(following)
+                del session.backlog[0]
+        else:
+            forward.request = encode(replace(request, ref=None), Encoding.MSGPACK)
         relay.answer = asyncio.get_running_loop().create_future()
-        self._bus.send(
-            relay.node, Forward(relay.number, session.address, session.player, session.client, packed, lease)
-        )
+        self._bus.send(relay.node, forward)
         handled = await relay.answer
         if handled.refusal:
             raise Refused(*handled.refusal)

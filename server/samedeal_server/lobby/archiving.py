@@ -1,0 +1,32 @@
+"""A finished race, on its way into the archive and back."""
+
+from sqlalchemy import Connection
+
+from samedeal_server.race.events import Event, pack_events, unpack_events
+from samedeal_server.race.race import Race
+from samedeal_server.race.standings import standings
+from samedeal_server.store import archive
+
+
+def for_archive(race: Race, history: list[Event], finished: str) -> archive.FinishedRace:
+    settings = race.settings
+    counts = all(not run.entrant.bot and run.ended != "error" for run in race.runs)
+    return archive.FinishedRace(
+        id=race.id,
+        code=race.code,
+        game=race.game.name,
+        kind=settings.kind,
+        day=settings.date if settings.kind == "daily" else None,
+        finished=finished,
+        ranked=settings.kind != "private" and counts,
+        racers=len(race.runs),
+        standings=[row for row in standings(race) if not race.runs[row.seat].entrant.is_house],
+        events=pack_events(history),
+    )
+
+
+def from_archive(connection: Connection, race: str) -> tuple[list[Event], Race] | None:
+    if stored := archive.events_of(connection, race):
+        history = unpack_events([stored])
+        return history, Race(history)
+    return None

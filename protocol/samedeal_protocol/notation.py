@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
+from sys import intern
 from typing import Final, Literal, NamedTuple
 
 from samedeal_protocol.errors import BadInput
@@ -50,7 +51,7 @@ def parse_move(text: str) -> Move:
         return Move(plain)
     if not (match := _MOVE.fullmatch(plain)):
         raise BadInput(f"{quoted(text)} is not a move; moves look like d, t3-f, w-t2 or t3-t7x2")
-    return Move(match[1], match[2], int(match[3] or 1))
+    return Move(intern(match[1]), match[2] and intern(match[2]), int(match[3] or 1))
 
 
 def parse_card(text: str) -> Card:

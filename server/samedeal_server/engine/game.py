@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from functools import cache
+from sys import intern
 from typing import ClassVar
 
 from samedeal_protocol.notation import STOCK, WASTE, Card, Piles, pile_kind
@@ -23,11 +24,11 @@ class Game(ABC):
     def __init__(self, options: Mapping[str, str]) -> None:
         self.options = dict(options)
         self.changed_options = {key: value for key, value in options.items() if value != self.choices[key][0]}
-        self.pile_sizes = {name: len(cards) for name, cards in self.deal(TWO_DECKS).items()}
+        self.pile_sizes = {intern(name): len(cards) for name, cards in self.deal(TWO_DECKS).items()}
         self.columns = tuple(name for name in self.pile_sizes if pile_kind(name) == "column")
         self.reserves = tuple(name for name in self.pile_sizes if pile_kind(name) == "reserve")
         self.has_stock = STOCK in self.pile_sizes
-        self.foundations = tuple(f"f{number}" for number in range(1, 9))
+        self.foundations = tuple(intern(f"f{number}") for number in range(1, 9))
         self.sources = self.columns + self.reserves + ((WASTE,) if self.has_stock else ())
         self.hiding_piles = self.reserves + ((STOCK,) if self.has_stock else ())
         # The rules as tables.

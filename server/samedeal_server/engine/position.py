@@ -1,6 +1,7 @@
 """One player's cards, and the moves that change them."""
 
 from collections.abc import Iterable, Sequence
+from sys import intern
 from typing import Literal, NamedTuple
 
 from samedeal_protocol import limits
@@ -46,7 +47,8 @@ class Position:
         """`piles` is a dealt layout or any later position; piles left out are empty."""
         self.game = game
         names = game.sources + ((STOCK,) if game.has_stock else ()) + game.foundations
-        self.piles: Piles = {name: list(piles.get(name, ())) for name in names}
+        # Interned, a card or a name is one object on all boards, and a look-up seldom leaves the cache.
+        self.piles: Piles = {intern(name): list(map(intern, piles.get(name, ()))) for name in names}
         self.score = sum(len(self.piles[name]) for name in game.foundations)
         self._undoable: list[tuple[str, ...]] = []
         self._legal: list[str] | None = None

@@ -60,7 +60,7 @@ class Gallery:
             self._readers.setdefault((sight, run.seat), {})[session] = None
 
     def relay(self, run: Run, moved: Moved) -> None:
-        if readers := self._readers.get((Sight.LIVE, run.seat)):
+        if self._readers and (readers := self._readers.get((Sight.LIVE, run.seat))):
             self._journal.tell(readers, moved)
 
     def catch_up(self) -> None:

@@ -43,6 +43,7 @@ GAME_LIST: Final = messages.Games(
         for name, game in GAMES.items()
     ]
 )
+_TICK_MS: Final = limits.TICK_MS // 2  # So that progress which just missed its turn is still out within 100 ms.
 _DRAIN_SECONDS: Final = 3
 
 log = structlog.get_logger()
@@ -95,6 +96,7 @@ class Hub:
         self._chores = self._list_chores()
 
         self.journal.on_fault = lambda: self.tell_everyone(messages.Notice("storage", UNAVAILABLE))
+        self.journal.before_sealing = tables.send_news
         self.journal.on_recovery = self._resume
         metrics.connections.set_function(lambda: len(services.sessions))
         metrics.storage_failing.set_function(lambda: self.journal.fault is not None)
@@ -162,8 +164,8 @@ class Hub:
         while True:
             self.tick()
             slept_from_ms = clock.steady_ms()
-            await asyncio.sleep(limits.TICK_MS / 1000)
-            self.services.metrics.loop_lag.observe(max(clock.steady_ms() - slept_from_ms - limits.TICK_MS, 0) / 1000)
+            await asyncio.sleep(_TICK_MS / 1000)
+            self.services.metrics.loop_lag.observe(max(clock.steady_ms() - slept_from_ms - _TICK_MS, 0) / 1000)
 
     def _resume(self, since_ms: int) -> None:
         self.journal.tell(self.services.sessions, messages.Notice("clear", "The server can save again."))
@@ -212,8 +214,9 @@ class Hub:
             return lambda _: self.services.spawn(work())
 
         chores = [
-            _Chore(0, lambda _: self._pilots.tick()),
-            _Chore(0, self.tables.tick),
+            _Chore(_TICK_MS + 1, lambda _: self._pilots.tick()),
+            _Chore(_TICK_MS + 1, self.tables.tick),
+            _Chore(0, lambda _: self.tables.send_news()),
             _Chore(limits.HEARTBEAT_MS, lambda _: self.journal.beat() if self.tables.any_going else None),
             _Chore(1_000, self.seating.free_abandoned_places),
             _Chore(1_000, self._matchmaker.widen),

@@ -1,7 +1,6 @@
 """The one way out of the server. Changes are committed in groups, and a message waits for every change before it."""
 
 import asyncio
-import time
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
@@ -26,9 +25,7 @@ Change = Callable[[Connection], object]
 
 FAILED: Final = "the server failed at this request, and has logged why"
 UNAVAILABLE: Final = "the server cannot save right now; races are paused and will go on when it can"
-_CYCLE_SECONDS: Final = 0.01  # Under load, fewer and larger commits cost far less than the wait is felt.
-_CROWD_OF_MOVES: Final = 4
-_READ_SECONDS: Final = 0.001
+_GAP_SECONDS: Final = 0.004  # Between commits: fewer and larger ones cost far less than the wait is felt.
 _RETRY_SECONDS: Final = 0.5
 _SLOW_MS: Final = 250
 _STALLED_MS: Final = 2_000
@@ -59,6 +56,7 @@ class Journal:
         self._commits = 0
         # Opens each commit with the heartbeat. False means that this commit has landed before.
         self.stamp: Callable[[Connection, int, int], bool] = stored.beat
+        self.before_sealing: Callable[[], None] = lambda: None
         self.on_fault: Callable[[], None] = lambda: None
         self.on_recovery: Callable[[int], None] = lambda since_ms: None
 
@@ -125,15 +123,16 @@ class Journal:
     async def run(self) -> None:
         while True:
             await self._work.wait()
-            began, commits, crowded = time.monotonic(), self._open.needs_commit, self._open.moves >= _CROWD_OF_MOVES
+            commits = self._open.needs_commit
             while not await self.flush():
                 await asyncio.sleep(_RETRY_SECONDS)
             if commits:
-                await _rest(began + _CYCLE_SECONDS - time.monotonic(), crowded)
+                await asyncio.sleep(_GAP_SECONDS)
 
     async def flush(self) -> bool:
         """Commits one group and sends its messages. If that fails, the same group is next."""
         if self._sealed is None:
+            self.before_sealing()
             self._sealed, self._open = self._open, _Group()
             self._sealed.sealed_ms = self._clock.play_ms()
             self._work.clear()
@@ -206,13 +205,6 @@ class Journal:
         if is_news:
             log.error("storage has failed; races are paused", cause=cause)
             self.on_fault()
-
-
-async def _rest(seconds: float, crowded: bool) -> None:
-    """Between commits. Waking for each frame costs more than its move does, so a crowded server wakes once for all."""
-    if crowded:
-        time.sleep(max(seconds, 0))
-    await asyncio.sleep(_READ_SECONDS if crowded else seconds)
 
 
 def _apply_alone(connection: Connection, change: Change) -> None:

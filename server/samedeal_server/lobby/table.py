@@ -1,6 +1,7 @@
 """A race with the people at it: commands go in, and events go to the journal and out as messages."""
 
 import hmac
+from collections.abc import Iterable
 from typing import Protocol
 
 import structlog
@@ -27,6 +28,8 @@ log = structlog.get_logger()
 class Hall(Protocol):
     """What a table needs from the rest of the server."""
 
+    with_news: dict["Table", None]
+
     def is_racing(self, player: str | None) -> bool: ...
 
     def note(self, table: "Table", happened: list[Event]) -> None: ...
@@ -47,8 +50,8 @@ class Table:
         self.rating = 0  # Of a matched race's players, for finding the best race to watch.
         self.due_ms = self.race.due_ms
         self.active_ms = services.clock.play_ms()  # Of the latest arrival, departure or change of state.
-        self.has_news = False
-        self._news: set[Run] = set()
+        self.next_news_ms = 0
+        self._news: dict[Run, None] = {}
         self._announced_limit_ms = self.race.limit_ms
         self._changes = sum(type(event) is not events.Played for event in history)
         self._services, self._hall, self._journal = services, hall, services.journal
@@ -138,7 +141,7 @@ class Table:
             del self.seated[session.me.player]
         self.gallery.remove(session)
         session.table = None
-        self.has_news, self.active_ms = True, self._now_ms()
+        self._hall.with_news[self], self.active_ms = None, self._now_ms()
 
     def reconsider(self, session: Session) -> None:
         """For when what a spectator may see has changed."""
@@ -175,8 +178,9 @@ class Table:
 
     def _mark_presence(self, session: Session) -> None:
         if self.holds_seat(session) and (run := self.race.run_of.get(session.me.player)):
-            self._news.add(run)
-        self.has_news = self.has_news or bool(self._news) or session in self.gallery.tickets
+            self._news[run] = None
+        if self._news or session in self.gallery.tickets:
+            self._hall.with_news[self] = None
 
     # Telling people
 
@@ -187,9 +191,8 @@ class Table:
     def send_news(self) -> None:
         self.gallery.catch_up()
         if audience := self.audience:
-            self._journal.tell(audience, self._progress(sorted(self._news, key=lambda run: run.seat)))
+            self._journal.tell(audience, self._progress(self._news))
         self._news.clear()
-        self.has_news = False
 
     def _announce_move(self, run: Run) -> None:
         moved = reports.moved(run)
@@ -197,15 +200,14 @@ class Table:
             self._journal.send(session, moved)
         self.gallery.relay(run, moved)
         self._journal.count_move()
-        self._news.add(run)
-        self.has_news = True
+        self._news[run] = self._hall.with_news[self] = None
 
     def _announce(self, happened: list[Event], now_ms: int) -> None:
         race, kinds = self.race, set(map(type, happened))
         for event in happened:
             if isinstance(event, events.RunEnded):
                 run = race.runs[event.seat]
-                self._news.add(run)
+                self._news[run] = None
                 # A run that ended by its own move has been told so in `moved`.
                 untold = events.Played not in kinds and events.Started not in kinds and race.has_started
                 if untold and (session := self.seated.get(run.entrant.player)):
@@ -214,13 +216,14 @@ class Table:
             self._announced_limit_ms = race.limit_ms  # It shortens when the first player reaches the target.
             self.announce_race()
         if events.Started in kinds or (events.Hosted in kinds and race.has_started):
-            self._news.update(race.runs)
+            self._news = dict.fromkeys(race.runs)
             for session in self.audience if events.Started in kinds else list(self.gallery):
                 self._show_boards(session, now_ms)
         if events.Finished in kinds:
             self.gallery.catch_up()
             self._journal.tell(self.audience, reports.result(race))
-        self.has_news = self.has_news or bool(self._news)
+        if self._news:
+            self._hall.with_news[self] = None
 
     def _show_boards(self, session: Session, now_ms: int) -> None:
         race = self.race
@@ -228,7 +231,7 @@ class Table:
             self._journal.send(session, reports.view(race, race.run_of[session.me.player], now_ms))
         self.reconsider(session)
 
-    def _progress(self, runs: list[Run]) -> Progress:
+    def _progress(self, runs: Iterable[Run]) -> Progress:
         rows = [
             reports.progress(run, not run.entrant.is_house and run.entrant.player not in self.seated) for run in runs
         ]

@@ -37,6 +37,7 @@ class Tables:
         self._by_id: dict[str, Table] = {}
         self._by_code: dict[str, Table] = {}  # The latest round on each code.
         self._going: dict[str, list[Table]] = {}
+        self.with_news: dict[Table, None] = {}
         self.spare_codes: list[str] = []
         self.observers: list[Callable[[Table, list[Event]], None]] = []  # Of all events but lone moves.
         self.on_closed: list[Callable[[Table], None]] = []
@@ -177,14 +178,19 @@ class Tables:
                 table.do(commands.Resume(since_ms))
 
     def tick(self, now_ms: int) -> None:
-        for table in [table for table in self._by_id.values() if table.has_news or now_ms >= table.due_ms]:
-            try:
+        for table in [table for table in self._by_id.values() if now_ms >= table.due_ms]:
+            with contextlib.suppress(Refused):  # A bug has ended that race; `do` has logged it.
                 if table.is_due(now_ms):
                     table.do(commands.Tick())
-                if table.has_news:
-                    table.send_news()
-            except Refused:
-                pass  # A bug has ended that race; `do` has logged it.
+
+    def send_news(self) -> None:
+        """Called before each commit too, so that progress mostly leaves in the same write as an answer."""
+        now_ms = self._services.clock.play_ms()
+        for table in [table for table in self.with_news if now_ms >= table.next_news_ms]:
+            del self.with_news[table]
+            table.next_news_ms = now_ms + limits.TICK_MS
+            try:
+                table.send_news()
             except Exception:
                 log.exception("a bug ended a race", race=table.race.id)
                 self.abort(table)

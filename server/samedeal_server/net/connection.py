@@ -6,7 +6,7 @@ import logging
 from http import HTTPStatus
 from typing import TYPE_CHECKING, Final, cast
 
-from websockets.frames import CloseCode, Frame, Opcode
+from websockets.frames import DATA_OPCODES, CloseCode, Frame
 from websockets.http11 import Request, Response
 from websockets.protocol import State
 from websockets.server import ServerProtocol
@@ -73,14 +73,14 @@ class Connection(asyncio.BufferedProtocol):
         protocol = self._protocol
         if protocol.eof_sent:
             return
-        if protocol.state is State.CONNECTING:
+        if self._session is None and protocol.state is State.CONNECTING:
             self._handshake_bytes += nbytes
             if self._handshake_bytes > limits.HANDSHAKE_BYTES:
                 text = f"a request holds at most {limits.HANDSHAKE_BYTES} bytes"
                 self._respond(plain(HTTPStatus.REQUEST_HEADER_FIELDS_TOO_LARGE, text).response())
                 return
         self._heard = True
-        protocol.receive_data(bytes(self._gateway.read_buffer[:nbytes]))
+        protocol.receive_data(self._gateway.read_buffer[:nbytes].tobytes())
         for event in protocol.events_received():
             if isinstance(event, Frame):
                 self._receive_frame(event)
@@ -142,10 +142,9 @@ class Connection(asyncio.BufferedProtocol):
         return str((self._transport.get_extra_info("peername") or ("unknown",))[0])
 
     def _receive_frame(self, frame: Frame) -> None:
-        opcode = frame.opcode
         if self._session is None or self._gateway.draining:
             return
-        if opcode is Opcode.BINARY or opcode is Opcode.TEXT or opcode is Opcode.CONT:
+        if frame.opcode in DATA_OPCODES:
             data, self._fragments = self._fragments + frame.data, b""
             if frame.fin:
                 self._gateway.hub.receive(self._session, data, self._encoding)

@@ -28,6 +28,13 @@ fuzz: .venv/for-dev
 soak: .venv/for-dev
 	$(BIN)/python -m tests.proof.soak $(ARGS)
 
+bench: .venv/for-dev
+	$(BIN)/pip install --quiet --editable '.[bench]'
+	-command -v npm >/dev/null && npm install --prefix tests/bench/colyseus --no-package-lock --no-audit --no-fund
+	$(BIN)/python -m tests.bench.servers $(ARGS)
+	$(BIN)/python -m tests.bench.starting
+	$(BIN)/python -m tests.bench.leaderboards
+
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "samedeal needs Python 3.11 or later; try: make PYTHON=python3.11")'
 	@$(PYTHON) -m venv .venv

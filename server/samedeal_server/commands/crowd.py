@@ -202,6 +202,6 @@ class Crowd:
             self._tally.progress += 1
 
 
-async def in_waves(jobs: Sequence[Callable[[], Awaitable[None]]], at_once: int = 50) -> None:
+async def in_waves(jobs: Sequence[Callable[[], Awaitable[object]]], at_once: int = 50) -> None:
     for start in range(0, len(jobs), at_once):
         await asyncio.gather(*(job() for job in jobs[start : start + at_once]))

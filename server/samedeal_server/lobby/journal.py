@@ -25,7 +25,9 @@ Change = Callable[[Connection], object]
 
 FAILED: Final = "the server failed at this request, and has logged why"
 UNAVAILABLE: Final = "the server cannot save right now; races are paused and will go on when it can"
-_GAP_SECONDS: Final = 0.004  # Between commits: fewer and larger ones cost far less than the wait is felt.
+# Between commits. One costs as much CPU as ten moves, so a busy server makes fewer and larger ones.
+_GAP_SECONDS: Final = 0.003
+_BUSY_GAP_SECONDS: Final = 0.012
 _RETRY_SECONDS: Final = 0.5
 _SLOW_MS: Final = 250
 _STALLED_MS: Final = 2_000
@@ -123,11 +125,11 @@ class Journal:
     async def run(self) -> None:
         while True:
             await self._work.wait()
-            commits = self._open.needs_commit
+            group = self._open
             while not await self.flush():
                 await asyncio.sleep(_RETRY_SECONDS)
-            if commits:
-                await asyncio.sleep(_GAP_SECONDS)
+            if group.needs_commit:
+                await asyncio.sleep(_BUSY_GAP_SECONDS if group.moves > 1 else _GAP_SECONDS)
 
     async def flush(self) -> bool:
         """Commits one group and sends its messages. If that fails, the same group is next."""

@@ -97,11 +97,13 @@ async def test_a_spectator_who_stops_reading_is_dropped_and_the_racer_plays_on(l
         fan = await raw(live, sock=tight)
         await ask(fan, "watch", race=race.code)
         fan.transport.pause_reading()
+        await live.advance(500)
         await racer.until(lambda: racer.watching)
         while racer.watching:
             with contextlib.suppress(ConnectionClosed):
                 for _ in range(200):
                     await fan.send(json.dumps({"type": "games"}))
+            live.time.advance(limits.TICK_MS)
             await racer.races()
         racer.move("d")
         await racer.until(lambda: racer.board.n == 1)

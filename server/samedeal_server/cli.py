@@ -2,6 +2,7 @@
 
 import argparse
 import importlib
+import io
 import os
 import sys
 from collections.abc import Iterable
@@ -108,6 +109,8 @@ def _add_options(parser: argparse.ArgumentParser, options: Iterable[Option]) -> 
 
 
 def main(argv: list[str] | None = None) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # A name may not fit the locale's encoding.
     args = _parser().parse_args(argv)
     try:
         status: int = getattr(importlib.import_module(f"samedeal_server.commands.{args.module}"), args.function)(args)

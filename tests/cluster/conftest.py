@@ -16,7 +16,11 @@ class Cluster:
     def __init__(self, stack, folder, postgres):
         self.postgres, self.url = postgres, postgres.new_database()
         self.redis, self._stack = stack.enter_context(Redis()), stack
-        nodes = [ServerProcess(folder, "--redis", self.redis.url, db=self.url, name=name) for name in ("one", "two")]
+        # The first has a role of its own, so that it alone can be shut out of the database.
+        self.role = f"one_{self.url.rpartition('/')[2]}"
+        self.sql(f"CREATE ROLE {self.role} LOGIN SUPERUSER")
+        urls = {"one": self.url.replace("samedeal@", f"{self.role}@"), "two": self.url}
+        nodes = [ServerProcess(folder, "--redis", self.redis.url, db=url, name=name) for name, url in urls.items()]
         with ThreadPoolExecutor() as starter:
             self.one, self.two = starter.map(stack.enter_context, nodes)
 

@@ -103,3 +103,15 @@ async def test_a_restart_of_postgresql_loses_nothing_and_costs_no_node_its_lease
     await near.until(lambda: near.race.state == "running")
     await finish_with(cluster, 40, near, far)
     assert cluster.sql("SELECT id FROM nodes ORDER BY id") == [(1,), (2,)]
+
+
+async def test_a_node_cut_off_from_the_database_sends_its_players_away_before_its_races_go_on(cluster):
+    near, far = await cluster.race()
+    cluster.sql(f"ALTER ROLE {cluster.role} NOLOGIN")
+    cluster.sql("SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE usename = %s", cluster.role)
+    await near.until(lambda: near.link is Link.RECONNECTING)
+    moved = await cluster.player(cluster.two, token=near.me.token)
+    assert (await moved.join(moved.me.race)).resuming
+    await moved.until(lambda: moved.board)
+    await asyncio.gather(play(moved, 0, 5), play(far, 0, 5))
+    await finish_with(cluster, 5, moved, far)

@@ -5,6 +5,7 @@ import pytest
 
 from samedeal_server.cli import main
 from tests.support.games import CASTLE, FIXTURES, JOSEPHINE, WON, line_to
+from tests.support.serving import run_command
 
 RECORD = msgspec.to_builtins(WON[JOSEPHINE])
 TEXT = json.dumps(RECORD, indent=1)
@@ -119,3 +120,9 @@ def test_bad_input_is_one_line_on_standard_error(capsys, arguments, cause):
     printed = capsys.readouterr()
     assert (printed.out, printed.err.count("\n")) == ("", 1)
     assert cause in printed.err
+
+
+def test_a_name_that_the_locale_cannot_print_is_escaped(tmp_path):
+    file = tmp_path / "record.json"
+    file.write_text(json.dumps(with_run(name="Zoë")))
+    assert "Zo\\xeb: score 1" in run_command("verify", file, PYTHONIOENCODING="ascii").stdout

@@ -2,9 +2,9 @@ import pytest
 import structlog
 
 from samedeal_client.outgoing import OutgoingMoves
-from samedeal_server.lobby import gallery
-from samedeal_server.lobby.journal import Journal
-from samedeal_server.lobby.session import Parcel
+from samedeal_server.lobby.base.journal import Journal
+from samedeal_server.lobby.base.session import Parcel
+from samedeal_server.lobby.hall import gallery
 from tests.proof.simulation import simulate
 
 

@@ -14,10 +14,10 @@ from sqlalchemy import update
 from samedeal_client.state import State
 from samedeal_protocol import limits, messages
 from samedeal_protocol.codec import Encoding, decode_message, encode
-from samedeal_server.lobby.clock import Clock
+from samedeal_server.lobby.base.clock import Clock
+from samedeal_server.lobby.base.storage import Storage
+from samedeal_server.lobby.base.workers import Workers
 from samedeal_server.lobby.hub import Hub, Policy
-from samedeal_server.lobby.storage import Storage
-from samedeal_server.lobby.workers import Workers
 from samedeal_server.store import deals, schema
 from samedeal_server.store.database import StorageFault
 from samedeal_server.store.postgres import PostgresDatabase

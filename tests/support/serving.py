@@ -6,9 +6,9 @@ import os
 import subprocess
 import sys
 
+from samedeal_server.lobby.base.storage import Storage
+from samedeal_server.lobby.base.workers import Workers
 from samedeal_server.lobby.hub import Hub, Policy
-from samedeal_server.lobby.storage import Storage
-from samedeal_server.lobby.workers import Workers
 from samedeal_server.net.gateway import Gateway, listen
 from samedeal_server.store.sqlite import SqliteDatabase
 from tests.support.rig import FakeTime, new_database

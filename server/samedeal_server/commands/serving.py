@@ -22,10 +22,10 @@ from samedeal_server.commands.databases import served_database
 from samedeal_server.commands.logs import configure_logging
 from samedeal_server.commands.process import event_loop_runner, make_room_for
 from samedeal_server.commands.settings import settle
-from samedeal_server.lobby.clock import Clock
+from samedeal_server.lobby.base.clock import Clock
+from samedeal_server.lobby.base.storage import Storage
+from samedeal_server.lobby.base.workers import Workers
 from samedeal_server.lobby.hub import Hub, Policy
-from samedeal_server.lobby.storage import Storage
-from samedeal_server.lobby.workers import Workers
 from samedeal_server.net.addresses import Network
 from samedeal_server.net.gateway import Gateway, listen
 from samedeal_server.store.database import Database

@@ -10,11 +10,11 @@ from samedeal_protocol.codec import BadRequest, Encoding, decode_request
 from samedeal_protocol.errors import BadInput, ErrorCode, Refused
 from samedeal_protocol.messages import Done, Error, Message
 from samedeal_protocol.requests import AnyRequest
-from samedeal_server.lobby.allowances import Bucket
-from samedeal_server.lobby.identities import Identities
-from samedeal_server.lobby.journal import FAILED, UNAVAILABLE
-from samedeal_server.lobby.services import Services
-from samedeal_server.lobby.session import Parcel, Session
+from samedeal_server.lobby.base.allowances import Bucket
+from samedeal_server.lobby.base.journal import FAILED, UNAVAILABLE
+from samedeal_server.lobby.base.services import Services
+from samedeal_server.lobby.base.session import Parcel, Session
+from samedeal_server.lobby.desks.identities import Identities
 
 # A handler sends what it has to say, or returns its answer; either at once or when awaited.
 Handler = Callable[[Session, Any], Awaitable[Message | None] | Message | None]

@@ -11,29 +11,29 @@ import structlog
 
 from samedeal_protocol import limits, messages, requests
 from samedeal_server.engine.games import GAMES
-from samedeal_server.lobby.advice import Advice
-from samedeal_server.lobby.allowances import Allowances, Bucket
-from samedeal_server.lobby.clock import Clock
-from samedeal_server.lobby.dailies import Dailies
+from samedeal_server.lobby.base.allowances import Allowances, Bucket
+from samedeal_server.lobby.base.clock import Clock
+from samedeal_server.lobby.base.journal import UNAVAILABLE, Journal
+from samedeal_server.lobby.base.metrics import Metrics
+from samedeal_server.lobby.base.services import Services
+from samedeal_server.lobby.base.session import Parcel, Peer, Session
+from samedeal_server.lobby.base.storage import Storage
+from samedeal_server.lobby.base.workers import Workers
+from samedeal_server.lobby.desks.advice import Advice
+from samedeal_server.lobby.desks.dailies import Dailies
+from samedeal_server.lobby.desks.hosting import Hosting
+from samedeal_server.lobby.desks.identities import Identities
+from samedeal_server.lobby.desks.leaderboards import Leaderboards
+from samedeal_server.lobby.desks.matchmaker import Matchmaker
+from samedeal_server.lobby.desks.replays import Replays
+from samedeal_server.lobby.desks.rounds import Rounds
+from samedeal_server.lobby.desks.seating import Seating
+from samedeal_server.lobby.desks.upkeep import Upkeep
+from samedeal_server.lobby.desks.watching import Watching
 from samedeal_server.lobby.dispatch import Dispatcher, Handler
-from samedeal_server.lobby.hosting import Hosting
-from samedeal_server.lobby.identities import Identities
-from samedeal_server.lobby.journal import UNAVAILABLE, Journal
-from samedeal_server.lobby.leaderboards import Leaderboards
-from samedeal_server.lobby.matchmaker import Matchmaker
-from samedeal_server.lobby.metrics import Metrics
-from samedeal_server.lobby.pilots import Pilots
-from samedeal_server.lobby.pool import Pool
-from samedeal_server.lobby.replays import Replays
-from samedeal_server.lobby.rounds import Rounds
-from samedeal_server.lobby.seating import Seating
-from samedeal_server.lobby.services import Services
-from samedeal_server.lobby.session import Parcel, Peer, Session
-from samedeal_server.lobby.storage import Storage
-from samedeal_server.lobby.tables import Tables
-from samedeal_server.lobby.upkeep import Upkeep
-from samedeal_server.lobby.watching import Watching
-from samedeal_server.lobby.workers import Workers
+from samedeal_server.lobby.hall.pilots import Pilots
+from samedeal_server.lobby.hall.pool import Pool
+from samedeal_server.lobby.hall.tables import Tables
 from samedeal_server.store import deals, journal
 from samedeal_server.store.database import Database
 

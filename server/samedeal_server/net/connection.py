@@ -16,8 +16,8 @@ from samedeal_protocol import limits
 from samedeal_protocol.codec import Encoding
 from samedeal_protocol.errors import ErrorCode, Refused
 from samedeal_protocol.messages import Error
-from samedeal_server.lobby.journal import UNAVAILABLE
-from samedeal_server.lobby.session import Parcel, Session
+from samedeal_server.lobby.base.journal import UNAVAILABLE
+from samedeal_server.lobby.base.session import Parcel, Session
 from samedeal_server.net import addresses, routes
 from samedeal_server.net.frames import framed
 from samedeal_server.net.replies import plain

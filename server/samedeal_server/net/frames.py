@@ -3,7 +3,7 @@
 import struct
 
 from samedeal_protocol.codec import Encoding, encode
-from samedeal_server.lobby.session import Parcel
+from samedeal_server.lobby.base.session import Parcel
 
 _FINAL_FRAME_OF = {Encoding.JSON: 0x81, Encoding.MSGPACK: 0x82}  # Text and binary, in RFC 6455's first byte.
 _SHORT, _MEDIUM, _LONG = (struct.Struct(layout).pack for layout in ("!BB", "!BBH", "!BBQ"))

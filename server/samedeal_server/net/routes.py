@@ -14,8 +14,8 @@ from samedeal_protocol import requests
 from samedeal_protocol.errors import BadInput, ErrorCode, Refused
 from samedeal_protocol.messages import Error
 from samedeal_protocol.text import explain
+from samedeal_server.lobby.base.journal import FAILED
 from samedeal_server.lobby.hub import GAME_LIST, Hub
-from samedeal_server.lobby.journal import FAILED
 from samedeal_server.net import pages
 from samedeal_server.net.replies import Reply, plain
 

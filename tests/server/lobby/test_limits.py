@@ -4,7 +4,7 @@ import signal
 import pytest
 
 from samedeal_protocol import limits, messages
-from samedeal_server.lobby.workers import Lane, Workers
+from samedeal_server.lobby.base.workers import Lane, Workers
 from tests.support.games import JOSEPHINE
 from tests.support.rig import Rig, Wire
 

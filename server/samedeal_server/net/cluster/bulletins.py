@@ -5,10 +5,10 @@ from functools import partial
 
 from samedeal_protocol import limits
 from samedeal_protocol.messages import Left, Races
+from samedeal_server.lobby.base.session import Session
+from samedeal_server.lobby.desks.watching import RESULT_SHOWN_MS
+from samedeal_server.lobby.hall.table import Table
 from samedeal_server.lobby.hub import Hub
-from samedeal_server.lobby.session import Session
-from samedeal_server.lobby.table import Table
-from samedeal_server.lobby.watching import RESULT_SHOWN_MS
 from samedeal_server.net.cluster.bus import Bus
 from samedeal_server.net.cluster.letters import Bulletin
 from samedeal_server.store import leases

@@ -14,7 +14,7 @@ from redis.asyncio import Redis
 
 from samedeal_protocol import limits
 from samedeal_protocol.errors import BadInput
-from samedeal_server.lobby.services import Services
+from samedeal_server.lobby.base.services import Services
 from samedeal_server.net.cluster.letters import Letter
 
 _PACKET_BYTES: Final = 2**20  # Redis drops a subscriber that is sent much at once; the rest follows in the next.

@@ -9,10 +9,10 @@ from samedeal_protocol import limits, requests
 from samedeal_protocol.codec import Encoding, decode_request, encode
 from samedeal_protocol.errors import ErrorCode, Refused
 from samedeal_protocol.messages import Error
+from samedeal_server.lobby.base.journal import UNAVAILABLE
+from samedeal_server.lobby.base.session import Parcel, Session
 from samedeal_server.lobby.dispatch import Handler, explain, outcome
 from samedeal_server.lobby.hub import Hub
-from samedeal_server.lobby.journal import UNAVAILABLE
-from samedeal_server.lobby.session import Parcel, Session
 from samedeal_server.net.cluster.bus import Bus
 from samedeal_server.net.cluster.letters import Delivery, Dismissal, Farewell, Forward, Handled, Receipt
 from samedeal_server.net.cluster.rooms import Rooms
@@ -54,10 +54,10 @@ class Guests:
             for move in letter.moves:
                 self._hub.dispatcher.take(session, move)
             self._hub.journal.send(session, Receipt(Handled(letter.guest)))
+        elif letter.lease and (self._hub.journal.fault or not self._rooms.holds(letter.lease)):
+            self._bus.send(node, Handled(letter.guest, misdirected=True))  # It asks again, here or of the next owner.
         elif self._hub.journal.fault:
             self._bus.send(node, Handled(letter.guest, (ErrorCode.UNAVAILABLE, UNAVAILABLE)))
-        elif letter.lease and not self._rooms.holds(letter.lease):
-            self._bus.send(node, Handled(letter.guest, misdirected=True))
         elif letter.request is not None:
             request = decode_request(letter.request, Encoding.MSGPACK)
             session.task = self._hub.services.spawn(self._handle(session, letter.guest, request))

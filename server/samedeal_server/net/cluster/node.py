@@ -12,8 +12,8 @@ from sqlalchemy import Connection
 
 from samedeal_protocol import limits
 from samedeal_protocol.errors import BadInput, Refused
+from samedeal_server.lobby.base.storage import Storage
 from samedeal_server.lobby.hub import Hub
-from samedeal_server.lobby.storage import Storage
 from samedeal_server.net.cluster import letters
 from samedeal_server.net.cluster.bulletins import Bulletins
 from samedeal_server.net.cluster.bus import Bus, redis_client

@@ -10,8 +10,8 @@ from samedeal_protocol.codec import Encoding, decode_message, encode
 from samedeal_protocol.errors import Refused
 from samedeal_protocol.messages import Error
 from samedeal_protocol.requests import AnyRequest, Move
+from samedeal_server.lobby.base.session import Parcel, Session
 from samedeal_server.lobby.hub import Hub
-from samedeal_server.lobby.session import Parcel, Session
 from samedeal_server.net.cluster.bus import Bus
 from samedeal_server.net.cluster.letters import Delivery, Dismissal, Farewell, Forward, Handled
 

@@ -11,10 +11,10 @@ from typing import Final
 from sqlalchemy import Connection
 
 from samedeal_protocol import limits
-from samedeal_server.lobby import ids
-from samedeal_server.lobby.clock import timestamp
+from samedeal_server.lobby.base import ids
+from samedeal_server.lobby.base.clock import timestamp
+from samedeal_server.lobby.hall.table import Table
 from samedeal_server.lobby.hub import Hub
-from samedeal_server.lobby.table import Table
 from samedeal_server.race import events
 from samedeal_server.store import archive, journal, leases
 from samedeal_server.store.schema import ROOM_KEY_LENGTH

@@ -9,10 +9,10 @@ from samedeal_protocol.errors import ErrorCode, Refused
 from samedeal_protocol.messages import Message
 from samedeal_protocol.requests import AnyRequest
 from samedeal_server.engine.games import game_named
+from samedeal_server.lobby.base.session import Session
+from samedeal_server.lobby.desks.seating import STILL_RACING
 from samedeal_server.lobby.dispatch import Handler, outcome
 from samedeal_server.lobby.hub import Hub
-from samedeal_server.lobby.seating import STILL_RACING
-from samedeal_server.lobby.session import Session
 from samedeal_server.net.cluster.bulletins import Bulletins
 from samedeal_server.net.cluster.relays import Relays
 from samedeal_server.net.cluster.rooms import WAIT_SECONDS, Rooms, room_of

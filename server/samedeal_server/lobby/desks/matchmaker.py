@@ -9,11 +9,11 @@ from samedeal_protocol.errors import ErrorCode, Refused
 from samedeal_protocol.messages import Searching
 from samedeal_server.engine.game import Game
 from samedeal_server.engine.games import GAMES, game_named
-from samedeal_server.lobby.pool import FINDING_A_DEAL, Pool
-from samedeal_server.lobby.seating import Seating
-from samedeal_server.lobby.services import Services
-from samedeal_server.lobby.session import Session
-from samedeal_server.lobby.tables import Tables
+from samedeal_server.lobby.base.services import Services
+from samedeal_server.lobby.base.session import Session
+from samedeal_server.lobby.desks.seating import Seating
+from samedeal_server.lobby.hall.pool import FINDING_A_DEAL, Pool
+from samedeal_server.lobby.hall.tables import Tables
 from samedeal_server.race import commands
 from samedeal_server.race.events import Deal, Settings
 from samedeal_server.store.ratings import rating_of

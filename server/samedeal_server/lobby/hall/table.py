@@ -9,9 +9,9 @@ import structlog
 from samedeal_protocol import limits
 from samedeal_protocol.errors import ErrorCode, Refused
 from samedeal_protocol.messages import Commentary, Error, Progress
-from samedeal_server.lobby.gallery import Gallery, Ticket
-from samedeal_server.lobby.services import Services
-from samedeal_server.lobby.session import Session
+from samedeal_server.lobby.base.services import Services
+from samedeal_server.lobby.base.session import Session
+from samedeal_server.lobby.hall.gallery import Gallery, Ticket
 from samedeal_server.race import commands, events, reports
 from samedeal_server.race.commands import Command
 from samedeal_server.race.events import Event

@@ -14,12 +14,12 @@ from samedeal_protocol.errors import ErrorCode, Refused
 from samedeal_protocol.messages import Leaderboard, Profile, Row
 from samedeal_protocol.text import quoted
 from samedeal_server.engine.games import GAMES, game_named
-from samedeal_server.lobby import ids
-from samedeal_server.lobby.dailies import parse_day
-from samedeal_server.lobby.services import Services
-from samedeal_server.lobby.session import Session
-from samedeal_server.lobby.table import Table
-from samedeal_server.lobby.tables import Tables
+from samedeal_server.lobby.base import ids
+from samedeal_server.lobby.base.services import Services
+from samedeal_server.lobby.base.session import Session
+from samedeal_server.lobby.desks.dailies import parse_day
+from samedeal_server.lobby.hall.table import Table
+from samedeal_server.lobby.hall.tables import Tables
 from samedeal_server.store import boards, players, profiles
 from samedeal_server.store.boards import Board
 

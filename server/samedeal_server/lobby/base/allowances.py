@@ -2,7 +2,7 @@
 
 from samedeal_protocol import limits
 from samedeal_protocol.errors import ErrorCode, Refused
-from samedeal_server.lobby.clock import Clock
+from samedeal_server.lobby.base.clock import Clock
 
 
 class Bucket:

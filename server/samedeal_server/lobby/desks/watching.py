@@ -6,13 +6,13 @@ from typing import Final
 from samedeal_protocol import limits, requests
 from samedeal_protocol.errors import ErrorCode, Refused
 from samedeal_protocol.messages import Listing, Races
-from samedeal_server.lobby.dailies import Dailies
-from samedeal_server.lobby.gallery import Ticket
-from samedeal_server.lobby.seating import Seating
-from samedeal_server.lobby.services import Services
-from samedeal_server.lobby.session import Session
-from samedeal_server.lobby.table import Table
-from samedeal_server.lobby.tables import Tables
+from samedeal_server.lobby.base.services import Services
+from samedeal_server.lobby.base.session import Session
+from samedeal_server.lobby.desks.dailies import Dailies
+from samedeal_server.lobby.desks.seating import Seating
+from samedeal_server.lobby.hall.gallery import Ticket
+from samedeal_server.lobby.hall.table import Table
+from samedeal_server.lobby.hall.tables import Tables
 from samedeal_server.race import reports
 from samedeal_server.race.sight import Sight
 

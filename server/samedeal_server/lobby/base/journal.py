@@ -12,10 +12,10 @@ from sqlalchemy.exc import DBAPIError, IntegrityError
 
 from samedeal_protocol.errors import ErrorCode, Refused
 from samedeal_protocol.messages import Message
-from samedeal_server.lobby.clock import Clock
-from samedeal_server.lobby.metrics import Metrics
-from samedeal_server.lobby.session import Parcel, Peer, Session
-from samedeal_server.lobby.storage import Storage
+from samedeal_server.lobby.base.clock import Clock
+from samedeal_server.lobby.base.metrics import Metrics
+from samedeal_server.lobby.base.session import Parcel, Peer, Session
+from samedeal_server.lobby.base.storage import Storage
 from samedeal_server.race.events import Event, pack_events
 from samedeal_server.store import journal as stored
 from samedeal_server.store.database import StorageFault

@@ -10,12 +10,12 @@ from typing import Any, TypeVar
 import structlog
 
 from samedeal_protocol.errors import Refused
-from samedeal_server.lobby.allowances import Allowances
-from samedeal_server.lobby.clock import Clock
-from samedeal_server.lobby.journal import Journal
-from samedeal_server.lobby.metrics import Metrics
-from samedeal_server.lobby.session import Sessions
-from samedeal_server.lobby.workers import Workers
+from samedeal_server.lobby.base.allowances import Allowances
+from samedeal_server.lobby.base.clock import Clock
+from samedeal_server.lobby.base.journal import Journal
+from samedeal_server.lobby.base.metrics import Metrics
+from samedeal_server.lobby.base.session import Sessions
+from samedeal_server.lobby.base.workers import Workers
 
 T = TypeVar("T")
 

@@ -12,11 +12,11 @@ from samedeal_protocol import limits, requests
 from samedeal_protocol.errors import ErrorCode, Refused
 from samedeal_protocol.messages import Claim, Welcome
 from samedeal_protocol.text import clean_name
-from samedeal_server.lobby import ids
-from samedeal_server.lobby.clock import timestamp
-from samedeal_server.lobby.services import Services
-from samedeal_server.lobby.session import Session
-from samedeal_server.lobby.tables import Tables
+from samedeal_server.lobby.base import ids
+from samedeal_server.lobby.base.clock import timestamp
+from samedeal_server.lobby.base.services import Services
+from samedeal_server.lobby.base.session import Session
+from samedeal_server.lobby.hall.tables import Tables
 from samedeal_server.race.events import Entrant
 from samedeal_server.store import players
 from samedeal_server.store.players import Player

@@ -11,14 +11,14 @@ from samedeal_protocol.errors import BadInput, ErrorCode, Refused
 from samedeal_protocol.messages import Analysing, Analysis, Error, Message, Replay
 from samedeal_protocol.records import Record
 from samedeal_server.engine.replay import replay_of
-from samedeal_server.lobby import ids
-from samedeal_server.lobby.dailies import Dailies
-from samedeal_server.lobby.seating import Seating
-from samedeal_server.lobby.services import Services
-from samedeal_server.lobby.session import Session
-from samedeal_server.lobby.table import Table
-from samedeal_server.lobby.tables import Tables
-from samedeal_server.lobby.workers import Lane
+from samedeal_server.lobby.base import ids
+from samedeal_server.lobby.base.services import Services
+from samedeal_server.lobby.base.session import Session
+from samedeal_server.lobby.base.workers import Lane
+from samedeal_server.lobby.desks.dailies import Dailies
+from samedeal_server.lobby.desks.seating import Seating
+from samedeal_server.lobby.hall.table import Table
+from samedeal_server.lobby.hall.tables import Tables
 from samedeal_server.race import commands, reports
 from samedeal_server.race.events import Deal, Entrant, Settings
 from samedeal_server.race.standings import standings

@@ -8,11 +8,11 @@ from samedeal_protocol import requests
 from samedeal_protocol.errors import ErrorCode, Refused
 from samedeal_protocol.messages import DeadEnd, Hint
 from samedeal_protocol.notation import DRAW
-from samedeal_server.lobby.services import Services
-from samedeal_server.lobby.session import Session
-from samedeal_server.lobby.table import Table
-from samedeal_server.lobby.tables import Tables
-from samedeal_server.lobby.workers import Lane
+from samedeal_server.lobby.base.services import Services
+from samedeal_server.lobby.base.session import Session
+from samedeal_server.lobby.base.workers import Lane
+from samedeal_server.lobby.hall.table import Table
+from samedeal_server.lobby.hall.tables import Tables
 from samedeal_server.race import reports
 from samedeal_server.race.run import Run
 from samedeal_server.solver import guidance

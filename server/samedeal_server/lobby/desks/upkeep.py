@@ -9,11 +9,11 @@ from msgspec.structs import replace
 from samedeal_protocol import limits
 from samedeal_protocol.errors import ErrorCode
 from samedeal_protocol.messages import Error
-from samedeal_server.lobby.identities import BANNED
-from samedeal_server.lobby.leaderboards import Leaderboards
-from samedeal_server.lobby.seating import Seating
-from samedeal_server.lobby.services import Services
-from samedeal_server.lobby.tables import Tables
+from samedeal_server.lobby.base.services import Services
+from samedeal_server.lobby.desks.identities import BANNED
+from samedeal_server.lobby.desks.leaderboards import Leaderboards
+from samedeal_server.lobby.desks.seating import Seating
+from samedeal_server.lobby.hall.tables import Tables
 from samedeal_server.race import commands
 from samedeal_server.store import journal, moderation, players
 

@@ -11,9 +11,9 @@ from samedeal_protocol.requests import Difficulty
 from samedeal_server.engine.cards import DECK
 from samedeal_server.engine.game import Game
 from samedeal_server.engine.games import GAMES, game_named
-from samedeal_server.lobby import ids
-from samedeal_server.lobby.services import Services
-from samedeal_server.lobby.workers import Lane
+from samedeal_server.lobby.base import ids
+from samedeal_server.lobby.base.services import Services
+from samedeal_server.lobby.base.workers import Lane
 from samedeal_server.race.events import Deal
 from samedeal_server.solver.proving import DEFAULT_DIFFICULTIES, prove
 from samedeal_server.store import deals

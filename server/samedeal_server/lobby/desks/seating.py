@@ -9,13 +9,13 @@ from samedeal_protocol.errors import BadInput, ErrorCode, Refused
 from samedeal_protocol.messages import Left
 from samedeal_server.engine import deals
 from samedeal_server.engine.games import game_named
-from samedeal_server.lobby import ids
-from samedeal_server.lobby.gallery import Ticket
-from samedeal_server.lobby.pool import FINDING_A_DEAL, Pool
-from samedeal_server.lobby.services import Services
-from samedeal_server.lobby.session import Session
-from samedeal_server.lobby.table import REPLACED, Table
-from samedeal_server.lobby.tables import Tables
+from samedeal_server.lobby.base import ids
+from samedeal_server.lobby.base.services import Services
+from samedeal_server.lobby.base.session import Session
+from samedeal_server.lobby.hall.gallery import Ticket
+from samedeal_server.lobby.hall.pool import FINDING_A_DEAL, Pool
+from samedeal_server.lobby.hall.table import REPLACED, Table
+from samedeal_server.lobby.hall.tables import Tables
 from samedeal_server.race import commands
 from samedeal_server.race.events import Deal, Settings
 

@@ -13,13 +13,13 @@ from samedeal_protocol import limits
 from samedeal_protocol.errors import ErrorCode, Refused
 from samedeal_protocol.messages import Left
 from samedeal_protocol.text import quoted
-from samedeal_server.lobby import ids
-from samedeal_server.lobby.archiving import for_archive, from_archive
-from samedeal_server.lobby.clock import timestamp
-from samedeal_server.lobby.pool import Pool
-from samedeal_server.lobby.services import Services
-from samedeal_server.lobby.session import Session
-from samedeal_server.lobby.table import Table
+from samedeal_server.lobby.base import ids
+from samedeal_server.lobby.base.clock import timestamp
+from samedeal_server.lobby.base.services import Services
+from samedeal_server.lobby.base.session import Session
+from samedeal_server.lobby.hall.archiving import for_archive, from_archive
+from samedeal_server.lobby.hall.pool import Pool
+from samedeal_server.lobby.hall.table import Table
 from samedeal_server.race import commands, events
 from samedeal_server.race.events import Event, Settings, Tally, unpack_events
 from samedeal_server.race.race import Race

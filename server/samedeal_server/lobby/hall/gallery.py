@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from samedeal_protocol.messages import Moved
-from samedeal_server.lobby.journal import Journal
-from samedeal_server.lobby.session import Session
+from samedeal_server.lobby.base.journal import Journal
+from samedeal_server.lobby.base.session import Session
 from samedeal_server.race import reports
 from samedeal_server.race.run import Run
 from samedeal_server.race.sight import GuardedBoard, Sight, still_face_down

@@ -15,13 +15,13 @@ from samedeal_protocol.text import quoted
 from samedeal_server.engine.deals import commitment
 from samedeal_server.engine.game import Game
 from samedeal_server.engine.games import GAMES, game_named
-from samedeal_server.lobby.pool import FINDING_A_DEAL
-from samedeal_server.lobby.seating import Seating
-from samedeal_server.lobby.services import Services
-from samedeal_server.lobby.session import Session
-from samedeal_server.lobby.table import Table
-from samedeal_server.lobby.tables import Tables
-from samedeal_server.lobby.workers import Lane
+from samedeal_server.lobby.base.services import Services
+from samedeal_server.lobby.base.session import Session
+from samedeal_server.lobby.base.workers import Lane
+from samedeal_server.lobby.desks.seating import Seating
+from samedeal_server.lobby.hall.pool import FINDING_A_DEAL
+from samedeal_server.lobby.hall.table import Table
+from samedeal_server.lobby.hall.tables import Tables
 from samedeal_server.race.events import Deal, Settings
 from samedeal_server.race.sharing import share_text
 from samedeal_server.solver.proving import DEFAULT_DIFFICULTIES, prove

@@ -4,11 +4,11 @@ from msgspec.structs import replace
 
 from samedeal_protocol import requests
 from samedeal_protocol.errors import ErrorCode, Refused
-from samedeal_server.lobby.gallery import Ticket
-from samedeal_server.lobby.seating import Seating
-from samedeal_server.lobby.session import Session
-from samedeal_server.lobby.table import Table
-from samedeal_server.lobby.tables import Tables
+from samedeal_server.lobby.base.session import Session
+from samedeal_server.lobby.desks.seating import Seating
+from samedeal_server.lobby.hall.gallery import Ticket
+from samedeal_server.lobby.hall.table import Table
+from samedeal_server.lobby.hall.tables import Tables
 from samedeal_server.race import commands
 from samedeal_server.race.standings import tallies
 

@@ -5,10 +5,10 @@ from collections import deque
 from dataclasses import dataclass, field
 
 from samedeal_protocol.errors import Refused
-from samedeal_server.lobby.services import Services
-from samedeal_server.lobby.table import Table
-from samedeal_server.lobby.tables import Tables
-from samedeal_server.lobby.workers import Lane
+from samedeal_server.lobby.base.services import Services
+from samedeal_server.lobby.base.workers import Lane
+from samedeal_server.lobby.hall.table import Table
+from samedeal_server.lobby.hall.tables import Tables
 from samedeal_server.race import commands
 from samedeal_server.race.run import Run
 from samedeal_server.solver import bots

@@ -9,11 +9,11 @@ from samedeal_protocol.codec import Encoding
 from samedeal_protocol.errors import ErrorCode, Refused
 from samedeal_protocol.messages import Error, Message
 from samedeal_protocol.requests import AnyRequest
-from samedeal_server.lobby.allowances import Bucket
+from samedeal_server.lobby.base.allowances import Bucket
 from samedeal_server.race.events import Entrant
 
 if TYPE_CHECKING:
-    from samedeal_server.lobby.table import Table
+    from samedeal_server.lobby.hall.table import Table
 
 
 class Parcel:

@@ -1,0 +1,1 @@
+"""What every other part works with: time, sessions, the journal, workers and allowances."""

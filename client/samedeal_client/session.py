@@ -106,8 +106,9 @@ class Session:
             except Unreachable:
                 await self.until(lambda: self.link is Link.CONNECTED)
             except Refused as error:
-                if error.code == ErrorCode.TOO_FAST:
-                    await asyncio.sleep(_RETRY_PAUSE_SECONDS)
+                # With a run going, `not-playing` means that the seat has yet to be taken back after a break.
+                if error.code in _PASSING or (error.code == ErrorCode.NOT_PLAYING and self.state.board):
+                    await asyncio.sleep(0 if over() else _RETRY_PAUSE_SECONDS)
                 elif not over():
                     raise
 

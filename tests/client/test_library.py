@@ -79,7 +79,7 @@ async def test_clients_come_back_by_themselves_after_a_restart(tmp_path, logs):
             await fan.until(lambda: fan.boards[racer.me.player].n == 2)
 
 
-async def test_a_resume_that_is_refused_for_now_is_tried_again(live):
+async def test_a_resume_that_is_refused_for_now_is_tried_again_and_a_stop_waits_for_it(live):
     join, refusals = live.hub.handlers[requests.Join], [Refused("unavailable", "not now")]
 
     def join_at_the_second_try(connection, request):
@@ -91,8 +91,8 @@ async def test_a_resume_that_is_refused_for_now_is_tried_again(live):
     async with connect(live.address, "North") as client:
         await solo(client)
         cut(client)
-        client.move("d")
-        await client.until(lambda: client.board.n == 1)
+        await client.stop()
+        assert (await client.result()).standings[0].ended == "stopped"
     assert not refusals
 
 

@@ -1,3 +1,6 @@
+import gc
+import weakref
+
 import pytest
 
 from samedeal_protocol import limits, messages
@@ -180,3 +183,18 @@ async def test_requests_need_hello_and_are_answered_in_order(rig):
         messages.Games,
         messages.Done,
     ]
+
+
+async def test_a_retired_race_is_freed_at_once_without_waiting_for_the_garbage_collector(rig):
+    a, b = await rig.race(spectators="guarded")
+    await a.do("stop")
+    await a.do("watch", race=a.race.race)
+    race = weakref.ref(rig.hub.tables.get(a.race.race).race)
+    gc.disable()
+    try:
+        for wire in (b, a):
+            await wire.do("leave")
+        await rig.advance(limits.FINISHED_MS + 3000)
+        assert race() is None
+    finally:
+        gc.enable()

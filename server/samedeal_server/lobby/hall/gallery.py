@@ -1,6 +1,6 @@
 """The spectators of one race, and the boards that each is sent."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from samedeal_protocol.messages import Moved
@@ -23,9 +23,9 @@ class Ticket:
 
 
 class Gallery:
-    def __init__(self, race: RaceState, journal: Journal, sight_of: Callable[[Session, Ticket], Sight]) -> None:
+    def __init__(self, race: RaceState, journal: Journal) -> None:
         self.tickets: dict[Session, Ticket] = {}
-        self._race, self._journal, self._sight_of = race, journal, sight_of
+        self._race, self._journal = race, journal
         self._guarded: dict[int, GuardedBoard] = {}
         # Who has been given a view of each seat, and so can be sent its moves.
         self._readers: dict[tuple[Sight, int], dict[Session, None]] = {}
@@ -40,11 +40,10 @@ class Gallery:
         if self.tickets.pop(session, None):
             self._stop_showing(session)
 
-    def show(self, session: Session, now_ms: int, *, apart_from: Run | None = None) -> None:
+    def show(self, session: Session, sight: Sight, now_ms: int, *, apart_from: Run | None = None) -> None:
         """Sends a fresh view of every board that this spectator may see and has picked."""
         self._stop_showing(session)
         race, ticket = self._race, self.tickets[session]
-        sight = self._sight_of(session, ticket)
         if sight is Sight.SCORES or not race.has_started or race.state == "countdown":
             return
         runs = [run for run in race.runs if run is not apart_from]

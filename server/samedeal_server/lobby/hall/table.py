@@ -44,7 +44,7 @@ class Table:
         self.history = history
         self.race = race or Race(history)
         self.seated: dict[str, Session] = {}  # The connection that holds each seat.
-        self.gallery = Gallery(self.race, services.journal, self.sight_of)
+        self.gallery = Gallery(self.race, services.journal)
         self.rematching: set[str] = set()
         self.daily_is_public = False
         self.rating = 0  # Of a matched race's players, for finding the best race to watch.
@@ -145,9 +145,9 @@ class Table:
 
     def reconsider(self, session: Session) -> None:
         """For when what a spectator may see has changed."""
-        if session in self.gallery.tickets:
+        if ticket := self.gallery.tickets.get(session):
             own = self.race.run_of.get(session.me.player) if self.holds_seat(session) else None
-            self.gallery.show(session, self._now_ms(), apart_from=own)
+            self.gallery.show(session, self.sight_of(session, ticket), self._now_ms(), apart_from=own)
 
     def sight_of(self, session: Session, ticket: Ticket) -> Sight:
         viewer = Viewer(self._hall.is_racing(session.player_id), self.is_commentator(ticket), ticket.played_daily)

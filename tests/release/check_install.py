@@ -26,7 +26,7 @@ def use(requirement, folder):
 
     keys = {"cwd": folder, "env": environment, "text": True, "stdout": subprocess.PIPE}
     race = subprocess.run([programs / "samedeal", "play"], stdin=subprocess.DEVNULL, check=True, **keys).stdout
-    assert re.search(r"^\W*1\b.*bot", race, re.MULTILINE), race
+    assert re.search(r"^ 1st .*\(bot\)", race, re.MULTILINE), race
 
     serve = [programs / "samedeal-server", "run", "--port", "0", "--db", "a.db", "--pool", "0", "--attached"]
     with subprocess.Popen([*serve, "--log-level", "error"], stdin=subprocess.PIPE, **keys) as server:

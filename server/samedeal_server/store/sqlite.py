@@ -55,7 +55,9 @@ class SqliteDatabase(Database):
 def _connect(path: Path, durability: Durability, lock_wait_seconds: float) -> sqlite3.Connection:
     # `mode=rw`: a file that has gone missing must not be replaced by an empty one.
     uri = f"{path.absolute().as_uri()}?mode=rw"
-    connection = sqlite3.connect(uri, lock_wait_seconds, isolation_level=None, check_same_thread=False, uri=True)
+    connection = sqlite3.connect(
+        uri, timeout=lock_wait_seconds, isolation_level=None, check_same_thread=False, uri=True
+    )
     try:
         connection.execute(f"PRAGMA synchronous = {_SYNCHRONOUS[durability]}")
     except sqlite3.Error:

@@ -89,15 +89,20 @@ class Relays:
         if (relay := self._by_number.get(letter.guest)) and letter.error:
             relay.session.peer.dismiss(Error(*letter.error))
         elif relay:
-            relay.session.peer.ask_back()
+            self._break(relay)
 
     def break_off(self, node: int | None = None) -> None:
         """Clients of this node, or of all, reconnect: that is how they learn where their race stands now."""
         for relay in [relay for relay in self._by_number.values() if node in (None, relay.node)]:
-            if relay.withheld is None:
-                relay.session.peer.ask_back()
-            elif node is not None:
-                self.settle(Handled(relay.number, misdirected=True))
+            if node is not None or relay.withheld is None:
+                self._break(relay)
+
+    def _break(self, relay: _Relay) -> None:
+        """A session that has yet to be let in has nothing to catch up on, and only asks again."""
+        if relay.withheld is None:
+            relay.session.peer.ask_back()
+        else:
+            self.settle(Handled(relay.number, misdirected=True))
 
     async def _ask(self, relay: _Relay, request: AnyRequest, lease: str | None = None) -> bool:
         session = relay.session

@@ -1,6 +1,7 @@
 """Slow links, broken links, reloads and restarts."""
 
 import json
+import re
 
 import pytest
 from playwright.async_api import expect
@@ -149,3 +150,30 @@ async def test_the_first_load_is_small_and_the_second_is_the_page_alone(visitors
     await see(page, "Controls")
     assert [name for name, _ in await page.evaluate(loads) if not name.endswith(".svg")] == [page.url]
     await inspect(page, "rules")
+
+
+THROTTLED_TIMERS = """
+const steady = performance.now.bind(performance);
+let held = null, skippedMs = 0;
+performance.now = () => steady() + skippedMs;
+for (const name of ["setTimeout", "setInterval", "requestAnimationFrame"]) {
+  const real = window[name].bind(window);
+  window[name] = (work, ms) => real((...given) => (held ? held.add(work) : work(...given)), ms);
+}
+window.doze = (ms) => { held = new Set(); skippedMs += ms; };
+window.wake = () => { const due = held; held = null; for (const work of due) work(performance.now()); };
+"""
+
+
+async def test_a_background_tab_keeps_its_seat_and_shows_the_right_clock_on_waking(visitors, server):
+    async with connect(server, name="North") as rival:
+        page = await start_race(visitors, rival, JOSEPHINE)
+        await page.add_init_script(THROTTLED_TIMERS)
+        await page.reload()
+        await expect_cards(page, "stock", 64)
+        await page.evaluate("doze(60_000)")
+        await playing.play(rival, ["d"])
+        await page.evaluate("wake()")
+        await expect(page.get_by_role("timer")).to_have_text(re.compile(r"^18:\d\d$"))  # Of 20 minutes.
+        await page.keyboard.press("a")
+        await rival.until(lambda: any(row.score and not row.away for row in rival.progress.values()))

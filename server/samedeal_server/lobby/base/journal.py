@@ -47,6 +47,11 @@ class _Group:
     begun_ms: int | None = None  # On the play clock, as is the next.
     sealed_ms: int = 0
 
+    async def released(self) -> None:
+        waiter = asyncio.get_running_loop().create_future()
+        self.waiters.append(waiter)
+        await waiter
+
 
 class Journal:
     def __init__(self, storage: Storage, clock: Clock, metrics: Metrics) -> None:
@@ -83,9 +88,7 @@ class Journal:
         results: list[T] = []
         self.change(lambda connection: results.append(change(connection)))
         self._open.afterwards.append(lambda: then(results[-1]))
-        waiter = asyncio.get_running_loop().create_future()
-        self._open.waiters.append(waiter)
-        await waiter
+        await self._open.released()
         if not results:
             raise Refused(ErrorCode.SERVER_ERROR, FAILED)
         return results[-1]
@@ -109,9 +112,7 @@ class Journal:
         if self.fault:
             raise Refused(ErrorCode.UNAVAILABLE, UNAVAILABLE)
         if group := self._open if self._open.needs_commit else self._sealed:
-            waiter = asyncio.get_running_loop().create_future()
-            group.waiters.append(waiter)
-            await waiter
+            await group.released()
 
     async def read(self, query: Callable[[Connection], T]) -> T:
         """A query that sees every change made so far."""

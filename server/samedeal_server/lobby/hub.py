@@ -91,12 +91,13 @@ class Hub:
         self.handlers = self._list_handlers()
         self.dispatcher = Dispatcher(services, self.identities, self.handlers)
         self.receive = self.dispatcher.receive
+        self.take_in: Callable[[], None] = lambda: None  # Has every frame that is waiting passed to `receive`.
         self.on_disconnect: list[Callable[[Session], None]] = [self.leaderboards.unsubscribe]
         self.on_recovery: list[Callable[[], None]] = []
         self._chores = self._list_chores()
 
         self.journal.on_fault = lambda: self.tell_everyone(messages.Notice("storage", UNAVAILABLE))
-        self.journal.before_sealing = tables.send_news
+        self.journal.before_sealing = self._fill_group
         self.journal.on_recovery = self._resume
         metrics.connections.set_function(lambda: len(services.sessions))
         metrics.storage_failing.set_function(lambda: self.journal.fault is not None)
@@ -132,6 +133,7 @@ class Hub:
             session.peer.deliver(parcels)
 
     def tick(self) -> None:
+        self.take_in()  # A slow commit must not keep moves waiting, on their players' clocks.
         now_ms = self.services.clock.play_ms()
         self.journal.check_for_stall(now_ms)
         for chore in self._chores:
@@ -166,6 +168,10 @@ class Hub:
             slept_from_ms = clock.steady_ms()
             await asyncio.sleep(_TICK_MS / 1000)
             self.services.metrics.loop_lag.observe(max(clock.steady_ms() - slept_from_ms - _TICK_MS, 0) / 1000)
+
+    def _fill_group(self) -> None:
+        self.take_in()
+        self.tables.send_news()
 
     def _resume(self, since_ms: int) -> None:
         self.journal.tell(self.services.sessions, messages.Notice("clear", "The server can save again."))

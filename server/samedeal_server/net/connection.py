@@ -70,30 +70,38 @@ class Connection(asyncio.BufferedProtocol):
         return self._gateway.read_buffer
 
     def buffer_updated(self, nbytes: int) -> None:
-        protocol = self._protocol
-        if protocol.eof_sent:
-            return
-        if self._session is None and protocol.state is State.CONNECTING:
-            self._handshake_bytes += nbytes
-            if self._handshake_bytes > limits.HANDSHAKE_BYTES:
-                text = f"a request holds at most {limits.HANDSHAKE_BYTES} bytes"
-                self._respond(plain(HTTPStatus.REQUEST_HEADER_FIELDS_TOO_LARGE, text).response())
-                return
-        self._heard = True
-        protocol.receive_data(self._gateway.read_buffer[:nbytes].tobytes())
-        for event in protocol.events_received():
-            if isinstance(event, Frame):
-                self._receive_frame(event)
-            elif isinstance(event, Request):
-                self._receive_request(event)
-        if protocol.writes:
-            self._flush_protocol()
+        data = self._gateway.read_buffer[:nbytes].tobytes()
+        if self._session is not None:
+            self._heard = True
+            self._gateway.intake.add(self, data)
+        elif not self._protocol.eof_sent:
+            self._receive_outside_session(data)
 
     def connection_lost(self, exc: Exception | None) -> None:
+        self._gateway.intake.take_in()  # A last move, sent just before hanging up, still counts.
         self._end_session()
         self._gateway.forget(self)
         # The parser's generator refers back to it; closing that frees it now, not at the next full collection.
         self._protocol.parser.close()
+
+    # From the intake
+
+    def parse(self, data: bytes) -> None:
+        if not self._protocol.eof_sent:
+            self._protocol.receive_data(data)
+
+    def act(self) -> None:
+        for event in self._protocol.events_received():
+            if not isinstance(event, Frame):
+                self._receive_request(cast(Request, event))
+            elif event.opcode in DATA_OPCODES and self._session is not None and not self._gateway.draining:
+                data, self._fragments = self._fragments + event.data, b""
+                if event.fin:
+                    self._gateway.hub.receive(self._session, data, self._encoding)
+                else:
+                    self._fragments = data
+        if self._protocol.writes:
+            self._flush_protocol()
 
     # From the lobby
 
@@ -141,15 +149,16 @@ class Connection(asyncio.BufferedProtocol):
     def _peer_host(self) -> str:
         return str((self._transport.get_extra_info("peername") or ("unknown",))[0])
 
-    def _receive_frame(self, frame: Frame) -> None:
-        if self._session is None or self._gateway.draining:
-            return
-        if frame.opcode in DATA_OPCODES:
-            data, self._fragments = self._fragments + frame.data, b""
-            if frame.fin:
-                self._gateway.hub.receive(self._session, data, self._encoding)
-            else:
-                self._fragments = data
+    def _receive_outside_session(self, data: bytes) -> None:
+        if self._protocol.state is State.CONNECTING:
+            self._handshake_bytes += len(data)
+            if self._handshake_bytes > limits.HANDSHAKE_BYTES:
+                text = f"a request holds at most {limits.HANDSHAKE_BYTES} bytes"
+                self._respond(plain(HTTPStatus.REQUEST_HEADER_FIELDS_TOO_LARGE, text).response())
+                return
+        self._heard = True
+        self.parse(data)
+        self.act()
 
     def _receive_request(self, request: Request) -> None:
         gateway = self._gateway

@@ -15,6 +15,7 @@ from samedeal_protocol.text import quoted
 from samedeal_server.lobby.hub import Hub
 from samedeal_server.net import addresses
 from samedeal_server.net.connection import Connection
+from samedeal_server.net.intake import Intake
 
 _BACKLOG = 4096  # Everyone comes back at once after a restart.
 _GOODBYE_SECONDS = 1
@@ -47,7 +48,9 @@ class Gateway:
         self.hub, self.clock = hub, hub.services.clock
         self.proxies, self.origins = proxies, origins
         self.draining = False
-        # Shared: each read is parsed before the next begins.
+        self.intake = Intake(hub.journal)
+        hub.take_in = self.intake.take_in
+        # Shared: each read is copied out before the next begins.
         self.read_buffer = memoryview(bytearray(16_384))
         self._most_connections = most_connections
         self._connections: set[Connection] = set()
@@ -62,6 +65,7 @@ class Gateway:
 
     async def drain(self) -> None:
         """Takes nothing more in, and answers what it has taken."""
+        self.intake.take_in()
         self.draining = True
         self._server.close()
         await self.hub.stop()

@@ -93,6 +93,10 @@ class Journal:
             raise Refused(ErrorCode.SERVER_ERROR, FAILED)
         return results[-1]
 
+    def wake(self) -> None:
+        """Has a group sealed soon, for a caller that will fill it in `before_sealing`."""
+        self._group()
+
     def beat(self) -> None:
         self._group().needs_commit = True
 

@@ -104,6 +104,7 @@ class Hub:
 
     def recover(self, database: Database) -> None:
         """For a server that is alone: every race and deal in the database is its own."""
+        database.write(lambda db: journal.file_tail(db, journal.NO_NODE))
         self.pool.restock(database.read(deals.pooled))
         self.tables.recover(database.read(journal.unfinished), database.read(journal.server_row).clock_ms)
 

@@ -4,7 +4,7 @@ from typing import Final
 
 from sqlalchemy import BigInteger, Boolean, Column, DateTime, Double, Index, Integer, LargeBinary, MetaData, Table, Text
 
-REVISION: Final = "0001"
+REVISION: Final = "0002"
 ROOM_KEY_LENGTH: Final = 8  # All the races on one code have ids that start alike, and so share a lease.
 
 metadata = MetaData()
@@ -59,6 +59,15 @@ journal = Table(
     Column("number", Integer, primary_key=True, autoincrement=False),
     Column("events", LargeBinary, nullable=False),
     sqlite_with_rowid=False,
+)
+
+# A row for each commit that is yet to be filed in `journal`: by race, the number of its first event, and its events.
+journal_tail = Table(
+    "journal_tail",
+    metadata,
+    Column("node", BigInteger, primary_key=True, autoincrement=False),
+    Column("number", BigInteger, primary_key=True, autoincrement=False),
+    Column("events", LargeBinary, nullable=False),
 )
 
 races = Table(

@@ -16,7 +16,7 @@ from samedeal_server.lobby.base.clock import Clock
 from samedeal_server.lobby.base.metrics import Metrics
 from samedeal_server.lobby.base.session import Parcel, Peer, Session
 from samedeal_server.lobby.base.storage import Storage
-from samedeal_server.race.events import Event, pack_events
+from samedeal_server.race.events import Event, Opened, pack_events
 from samedeal_server.store import journal as stored
 from samedeal_server.store.database import StorageFault
 
@@ -28,6 +28,7 @@ UNAVAILABLE: Final = "the server cannot save right now; races are paused and wil
 # Between commits. One costs as much CPU as ten moves, so a busy server makes fewer and larger ones.
 _GAP_SECONDS: Final = 0.003
 _BUSY_GAP_SECONDS: Final = 0.012
+_COMMITS_PER_FILING: Final = 512  # Longer, and filing would hold one commit up noticeably.
 _RETRY_SECONDS: Final = 0.5
 _SLOW_MS: Final = 250
 _STALLED_MS: Final = 2_000
@@ -37,6 +38,7 @@ log = structlog.get_logger()
 
 @dataclass
 class _Group:
+    openings: list[tuple[str, bytes]] = field(default_factory=list)
     events: dict[str, tuple[int, list[Event]]] = field(default_factory=dict)  # By race, with the first one's number.
     changes: list[Change] = field(default_factory=list)
     parcels: defaultdict[Peer, list[Parcel]] = field(default_factory=lambda: defaultdict(list))
@@ -61,11 +63,16 @@ class Journal:
         self._work = asyncio.Event()
         self.fault: str | None = None
         self._commits = 0
+        self.node = stored.NO_NODE
         # Opens each commit with the heartbeat. False means that this commit has landed before.
         self.stamp: Callable[[Connection, int, int], bool] = stored.beat
         self.before_sealing: Callable[[], None] = lambda: None
         self.on_fault: Callable[[], None] = lambda: None
         self.on_recovery: Callable[[int], None] = lambda since_ms: None
+
+    def begin(self, opened: Opened) -> None:
+        self.beat()
+        self._open.openings.append((opened.race, pack_events([opened])))
 
     def append(self, race: str, number: int, events: list[Event]) -> None:
         group = self._group()
@@ -181,17 +188,23 @@ class Journal:
         return self._open
 
     async def _commit(self, group: _Group) -> None:
-        chunks = [(race, number, pack_events(events)) for race, (number, events) in group.events.items()]
+        number, events = self._commits + 1, pack_events(group.events)
 
         def write(connection: Connection) -> None:
-            if self.stamp(connection, group.sealed_ms, self._commits + 1):
-                stored.append(connection, chunks)
-                for change in group.changes:
-                    _apply_alone(connection, change)
+            if not self.stamp(connection, group.sealed_ms, number):
+                return
+            if group.openings:
+                stored.begin(connection, group.openings)
+            if group.events:
+                stored.append(connection, self.node, number, events)
+            for change in group.changes:
+                _apply_alone(connection, change)
+            if not number % _COMMITS_PER_FILING:
+                stored.file_tail(connection, self.node)
 
         began_ms = self._clock.steady_ms()
         await self._storage.write(write)
-        self._commits += 1
+        self._commits = number
         self._metrics.journal_lag.observe((self._clock.steady_ms() - began_ms) / 1000)
 
     def _release(self, group: _Group) -> None:

@@ -80,7 +80,7 @@ class Tables:
             )
         else:
             opened = events.Opened(race, settings, race, code)
-        self._services.journal.append(race, 0, [opened])
+        self._services.journal.begin(opened)
         table = self._add(Table(self._services, self, [opened]))
         self.note(table, [opened])
         return table

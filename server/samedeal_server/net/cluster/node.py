@@ -73,7 +73,7 @@ class Node:
         hub.handlers |= self._router.handlers()
         hub.on_disconnect.append(self._router.forget)
         hub.on_recovery.append(self._relays.break_off)
-        hub.journal.stamp = self._stamp
+        hub.journal.node, hub.journal.stamp = number, self._stamp
         hub.identities.going_races = self._rooms.runs_of
         hub.watching.all_races = self._bulletins.races
         hub.pool.node = number

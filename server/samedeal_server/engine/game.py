@@ -8,7 +8,7 @@ from typing import ClassVar
 
 from samedeal_protocol.notation import STOCK, WASTE, Card, Piles, pile_kind
 from samedeal_server.engine.cards import ACE, DECK, RANK, SUIT, TWO_DECKS
-from samedeal_server.engine.move_names import moves_from
+from samedeal_server.engine.offers import Market
 
 
 class Game(ABC):
@@ -36,8 +36,7 @@ class Game(ABC):
         self.empty_column_takes = frozenset(filter(self.opens_column, DECK))
         self.foundation_takes = {top: frozenset(card for card in DECK if self.follows(card, top)) for top in DECK}
         self.empty_foundation_takes = frozenset(card for card in DECK if RANK[card] == ACE)
-        self.column_bit = {name: 1 << index for index, name in enumerate(self.columns)}
-        self.move_names = [(name, f"{name}-f", moves_from(name, self.columns)) for name in self.sources]
+        self.market = Market(self)
 
     def __reduce__(self) -> tuple[object, ...]:
         """Sent to a worker, a game goes by its name, not with its tables."""

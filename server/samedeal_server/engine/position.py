@@ -1,8 +1,11 @@
 """One player's cards, and the moves that change them."""
 
 from collections.abc import Iterable, Sequence
+from itertools import chain
 from sys import intern
-from typing import Literal, NamedTuple
+from typing import Literal
+
+from msgspec import Struct
 
 from samedeal_protocol import limits
 from samedeal_protocol.errors import BadInput, SamedealError
@@ -20,19 +23,21 @@ from samedeal_protocol.notation import (
     ReadOnlyPiles,
     parse_move,
 )
-from samedeal_server.engine.cards import DECK
 from samedeal_server.engine.carrying import carry_steps, longest_carry
 from samedeal_server.engine.game import Game
+from samedeal_server.engine.offers import FILLER, MovesOnto, Want
 from samedeal_server.engine.reasons import why_not
 
 Outcome = Literal["won", "stuck", "open"]
+
+_flat = chain.from_iterable
 
 
 class IllegalMove(SamedealError):
     """Its text says why, and names only face-up cards."""
 
 
-class Turn(NamedTuple):
+class Turn(Struct, frozen=True, gc=False):
     """What one input did: the moves that a record holds for it, and the piles that they changed."""
 
     moves: tuple[str, ...]
@@ -41,7 +46,17 @@ class Turn(NamedTuple):
 
 
 class Position:
-    __slots__ = ("_empty", "_legal", "_run_lengths", "_takers", "_undoable", "_wanted_up", "game", "piles", "score")
+    __slots__ = (
+        "_moves_for_offers",
+        "_offers",
+        "_takers",
+        "_undoable",
+        "_wants",
+        "game",
+        "legal_moves",
+        "piles",
+        "score",
+    )
 
     def __init__(self, game: Game, piles: ReadOnlyPiles) -> None:
         """`piles` is a dealt layout or any later position; piles left out are empty."""
@@ -51,35 +66,30 @@ class Position:
         self.piles: Piles = {intern(name): list(map(intern, piles.get(name, ()))) for name in names}
         self.score = sum(len(self.piles[name]) for name in game.foundations)
         self._undoable: list[tuple[str, ...]] = []
-        self._legal: list[str] | None = None
-        self._wanted_up = self._foundation_for_each_card()
-        # Kept up to date move by move. Sets of columns are integers, with a bit for each.
-        self._takers = dict.fromkeys(DECK, 0)  # The columns that each card builds on.
-        self._empty = 0
-        self._run_lengths = dict.fromkeys(game.sources, 1)
-        for name in game.columns:
-            self._toggle(name)
-            self._run_lengths[name] = self._run_length(name)
-
-    @property
-    def legal_moves(self) -> list[str]:
-        """Among the moves from one pile the best comes first: a foundation, then a build, then an empty column."""
-        if self._legal is None:
-            self._legal = self._list_moves()
-        return self._legal
+        # Kept up to date move by move.
+        self._offers: dict[str, tuple[Want, ...]] = dict.fromkeys(game.sources, ())
+        self._moves_for_offers: dict[str, tuple[MovesOnto, ...]] = dict.fromkeys(game.sources, ())
+        self._wants: dict[str, tuple[Want, ...]] = dict.fromkeys(game.market.wants, ())
+        self._takers = [0] * game.market.kinds_of_want  # The piles that want each thing, with a bit for each.
+        # Among the moves from one pile the best comes first: a foundation, then a build, then an empty column.
+        self.legal_moves: list[str] = []
+        self._refresh(names)
 
     @property
     def carries(self) -> list[str]:
         """The runs that the carry shorthand can move, the longest first from each column."""
+        game, empty = self.game, self._takers[FILLER]
         found: list[str] = []
-        if self._empty and not self.game.moves_runs:
-            spare = self._empty.bit_count()
-            for source, _, to_columns in self.game.move_names:
-                if (longest := self._run_lengths[source]) > 1:
-                    for cards in range(min(longest, longest_carry(spare)), 1, -1):
-                        head = self.piles[source][-cards]
-                        opens = cards <= longest_carry(spare - 1) and head in self.game.empty_column_takes
-                        found += to_columns[cards][self._takers[head] | (self._empty if opens else 0)]
+        if empty and not game.moves_runs:
+            spare = empty.bit_count()
+            for source in game.columns:
+                pile = self.piles[source]
+                if len(pile) > 1 and pile[-1] in game.column_takes[pile[-2]]:
+                    for cards in range(min(self._run_length(pile), longest_carry(spare)), 1, -1):
+                        head = pile[-cards]
+                        opens = cards <= longest_carry(spare - 1) and head in game.empty_column_takes
+                        targets = self._takers[game.market.to_build[head]] | (empty if opens else 0)
+                        found += game.market.onto_columns[source][cards][targets]
         return found
 
     @property
@@ -117,21 +127,21 @@ class Position:
     def play(self, text: str) -> Turn:
         """A live player's input: a move, an undo or a shorthand. It is played whole or not at all."""
         if text in self.legal_moves:
-            return self._apply((text,))
+            return self._move(text)
         move = _read(text)
         if move.source == COLLECT:
             return self._collect()
         if move.target is None and move.source in self.game.sources:
             best = next((legal for legal in self.legal_moves if parse_move(legal).source == move.source), None)
             if best:
-                return self._apply((best,))
+                return self._move(best)
         if move.target and move.cards > 1 and str(move) in self.carries:
             spare = [name for name in self.game.columns if not self.piles[name] and name != move.target]
-            return self._apply(tuple(carry_steps(move.source, move.target, move.cards, spare)))
+            return self._move_as_one(carry_steps(move.source, move.target, move.cards, spare))
         if move.source == UNDO:
             return self._undo()
         if str(move) in self.legal_moves:
-            return self._apply((str(move),))
+            return self._move(str(move))
         raise IllegalMove(why_not(self.game, self.as_seen(), move))
 
     def push(self, text: str) -> Turn:
@@ -144,57 +154,37 @@ class Position:
 
     def repeat(self, moves: Sequence[str]) -> Turn:
         """Plays again, unchecked, the moves of a `Turn` that was once played from this position."""
-        return self._undo() if moves[0] == UNDO else self._apply(tuple(moves))
+        if moves[0] == UNDO:
+            return self._undo()
+        return self._move(moves[0]) if len(moves) == 1 else self._move_as_one(moves)
 
-    def _list_moves(self) -> list[str]:
-        game, piles, takers, empty, wanted_up = self.game, self.piles, self._takers, self._empty, self._wanted_up
-        run_lengths = self._run_lengths if game.moves_runs else None
-        moves = []
-        for source, to_foundation, to_columns in game.move_names:
-            if pile := piles[source]:
-                top = pile[-1]
-                if top in wanted_up:
-                    moves.append(to_foundation)
-                if run_lengths and run_lengths[source] > 1:
-                    longest_first = range(run_lengths[source], 0, -1)
-                    for cards in longest_first:
-                        if targets := takers[pile[-cards]]:
-                            moves += to_columns[cards][targets]
-                    for cards in longest_first if empty else ():
-                        if pile[-cards] in game.empty_column_takes:
-                            moves += to_columns[cards][empty]
-                else:
-                    if targets := takers[top]:
-                        moves += to_columns[1][targets]
-                    if empty and top in game.empty_column_takes:
-                        moves += to_columns[1][empty]
-        if piles.get(STOCK):
-            moves.append(DRAW)
-        return moves
-
-    def _apply(self, moves: tuple[str, ...]) -> Turn:
-        piles = self.piles
-        changed: dict[str, None] = {}
-        final = False
-        for text in moves:
-            source, target, cards = parse_move(text)
-            if target is None:
-                source, target = STOCK, WASTE
-            final = final or (source in self.game.hiding_piles and self._face_down(source) > 0)
-            scores = target == FOUNDATION
-            if scores:
-                target = self._wanted_up[piles[source][-1]]
-            self._shift(source, target, cards)
-            if scores:
-                final = True
-                self.score += 1
-                self._wanted_up = self._foundation_for_each_card()
-            changed[source] = changed[target] = None
+    def _move(self, text: str) -> Turn:
+        source, target, cards = parse_move(text)
+        if target is None:
+            source, target, final = STOCK, WASTE, True
+        elif target == FOUNDATION:
+            takers = self._takers[self.game.market.to_go_up[self.piles[source][-1]]]
+            lowest_bit = takers & -takers
+            target, final = self.game.foundations[lowest_bit.bit_length() - 1], True
+            self.score += 1
+        else:
+            final = source in self.game.reserves and len(self.piles[source]) > 1
+        self._shift(source, target, cards)
+        turn = Turn((text,), (source, target), final)
         if final:
             self._undoable.clear()
         else:
-            self._undoable.append(moves)
-        return Turn(moves, tuple(changed), final)
+            self._undoable.append(turn.moves)
+        return turn
+
+    def _move_as_one(self, moves: Iterable[str]) -> Turn:
+        """A carry, which one undo takes back, or a collection, in which every move is final."""
+        turns = [self._move(text) for text in moves]
+        changed = dict.fromkeys(name for turn in turns for name in turn.changed)
+        whole = Turn(tuple(turn.moves[0] for turn in turns), tuple(changed), turns[0].final)
+        if not whole.final:
+            self._undoable[-len(turns) :] = [whole.moves]
+        return whole
 
     def _undo(self) -> Turn:
         if not self._undoable:
@@ -209,63 +199,48 @@ class Position:
         return Turn((UNDO,) * len(moves), tuple(changed), final=False)
 
     def _collect(self) -> Turn:
-        moves: list[str] = []
-        changed: dict[str, None] = {}
-        while source := self._safe_source():
-            turn = self._apply((f"{source}-f",))
-            moves += turn.moves
-            changed |= dict.fromkeys(turn.changed)
-        if not moves:
+        if self._safe_move() is None:
             raise IllegalMove("no card is safe to send up yet")
-        return Turn(tuple(moves), tuple(changed), final=True)
+        return self._move_as_one(iter(self._safe_move, None))
 
-    def _safe_source(self) -> str | None:
+    def _safe_move(self) -> str | None:
         tops = [self.piles[name][-1] for name in self.game.foundations if self.piles[name]]
         for source in self.game.sources:
             pile = self.piles[source]
-            if pile and pile[-1] in self._wanted_up and self.game.is_safe(pile[-1], tops):
-                return source
+            if pile and self._takers[self.game.market.to_go_up[pile[-1]]] and self.game.is_safe(pile[-1], tops):
+                return f"{source}-f"
         return None
 
     def _shift(self, source: str, target: str, cards: int) -> None:
-        leaves, enters = source in self.game.column_bit, target in self.game.column_bit
         pile = self.piles[source]
-        moving = pile[-cards:]
-        if leaves:
-            self._toggle(source)
+        self.piles[target] += pile[-cards:]
         del pile[-cards:]
-        if leaves:
-            self._toggle(source)
-            self._run_lengths[source] = self._run_length(source)
-        if enters:
-            self._toggle(target)
-        self.piles[target] += moving
-        if enters:
-            self._toggle(target)
-            self._run_lengths[target] = self._run_length(target)
-        self._legal = None
+        self._refresh((source, target))
 
-    def _toggle(self, column: str) -> None:
-        """Enters what this column takes in the tables, or takes it out again."""
-        bit, takers = self.game.column_bit[column], self._takers
-        if pile := self.piles[column]:
-            for card in self.game.column_takes[pile[-1]]:
-                takers[card] ^= bit
-        else:
-            self._empty ^= bit
-
-    def _foundation_for_each_card(self) -> dict[Card, str]:
-        wanted: dict[Card, str] = {}
-        for name in reversed(self.game.foundations):
+    def _refresh(self, changed: Iterable[str]) -> None:
+        market, takers, offers = self.game.market, self._takers, self._offers
+        for name in changed:
             pile = self.piles[name]
-            for card in self.game.foundation_takes[pile[-1]] if pile else self.game.empty_foundation_takes:
-                wanted[card] = name
-        return wanted
+            if taker := market.wants.get(name):
+                bit, wants_with = taker
+                wants = wants_with[pile[-1] if pile else None]
+                for want in self._wants[name] + wants:
+                    takers[want] ^= bit
+                self._wants[name] = wants
+            if name in offers:
+                run = pile[-self._run_length(pile) if taker and self.game.moves_runs else -1 :]
+                offers[name] = market.offers(*run) if run else ()
+                self._moves_for_offers[name] = market.moves_for_offers[name][len(run)]
+        moves = self.legal_moves = []
+        for want, moves_onto in zip(_flat(offers.values()), _flat(self._moves_for_offers.values()), strict=True):
+            if takers[want]:
+                moves += moves_onto[takers[want]]
+        if self.piles.get(STOCK):
+            moves.append(DRAW)
 
-    def _run_length(self, column: str) -> int:
-        pile, takes = self.piles[column], self.game.column_takes
-        length = 1
-        while length < len(pile) and pile[-length] in takes[pile[-length - 1]]:
+    def _run_length(self, column: list[Card]) -> int:
+        takes, length = self.game.column_takes, 1
+        while length < len(column) and column[-length] in takes[column[-length - 1]]:
             length += 1
         return length
 

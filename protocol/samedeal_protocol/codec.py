@@ -30,17 +30,30 @@ class BadRequest(BadInput):
 
 _REQUESTS: dict[str, type[AnyRequest]] = {kind.__struct_config__.tag: kind for kind in get_args(AnyRequest)}
 _MESSAGES: dict[str, type[AnyMessage]] = {kind.__struct_config__.tag: kind for kind in get_args(AnyMessage)}
-_to_json, _to_msgpack = msgspec.json.Encoder().encode, msgspec.msgpack.Encoder().encode
+ENCODERS = {Encoding.JSON: msgspec.json.Encoder().encode, Encoding.MSGPACK: msgspec.msgpack.Encoder().encode}
+# Typed, they allocate only what a request can hold, and skip the rest.
+_READ_REQUEST = {
+    Encoding.JSON: msgspec.json.Decoder(AnyRequest).decode,
+    Encoding.MSGPACK: msgspec.msgpack.Decoder(AnyRequest).decode,
+}
 # Deep nesting and odd keys come out of the decoders as these, not as their own errors.
 _UNDECODABLE = (ValueError, TypeError, RecursionError, msgspec.MsgspecError, msgpack.UnpackException)
 
 
 def encode(message: Message | Request, encoding: Encoding) -> bytes:
-    # msgspec writes both straight from the struct. Reading msgpack is left to the library that can bound it.
-    return _to_json(message) if encoding is Encoding.JSON else _to_msgpack(message)
+    return ENCODERS[encoding](message)
 
 
 def decode_request(frame: bytes, encoding: Encoding) -> AnyRequest:
+    try:
+        request: AnyRequest = _READ_REQUEST[encoding](frame)
+    except _UNDECODABLE:
+        return _decode_step_by_step(frame, encoding)
+    return request
+
+
+def _decode_step_by_step(frame: bytes, encoding: Encoding) -> AnyRequest:
+    """Slower, but it can say what is wrong, and keep the `ref`."""
     keys = _decode_map(frame, encoding, most_items=limits.REQUEST_ITEMS)
     if (kind := _REQUESTS.get(keys["type"])) is None:
         raise BadRequest(f"there is no request of type {quoted(keys['type'])}", keys.get("ref"))
@@ -66,6 +79,7 @@ def _decode_map(frame: bytes, encoding: Encoding, most_items: int) -> dict[str, 
         if encoding is Encoding.JSON:
             keys = msgspec.json.decode(frame)
         else:
+            # Only this library can bound what a hostile header allocates when there is no type to go by.
             keys = msgpack.unpackb(frame, max_array_len=most_items, max_map_len=most_items)
     except _UNDECODABLE:
         raise BadRequest(f"the frame is not valid {encoding.name.lower()}, or holds too many items") from None

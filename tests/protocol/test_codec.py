@@ -49,10 +49,20 @@ def test_a_bad_request_keeps_its_ref():
     assert refusal.value.ref == 9
 
 
-def test_nested_array_headers_allocate_little():
+@pytest.mark.parametrize(
+    "frame",
+    [
+        b"\xdc\x0b\x00" * 1000,
+        b"\x82\xa4type\xa4stop\xa1x" + b"\xdc\x0b\x00" * 1000,
+        b"\x82\xa4type\xa5watch\xa7players\xdd\x0f\xff\xff\xff",
+        b"\x82\xa4type\xa6create\xa7options\xdf\x0f\xff\xff\xff",
+    ],
+    ids=["nested", "under an unknown key", "a list", "a map"],
+)
+def test_headers_that_promise_much_allocate_little(frame):
     tracemalloc.start()
     with pytest.raises(BadRequest):
-        decode_request(b"\xdc\x0b\x00" * 1000, Encoding.MSGPACK)
+        decode_request(frame, Encoding.MSGPACK)
     _, peak = tracemalloc.get_traced_memory()
     tracemalloc.stop()
     assert peak < 2**21

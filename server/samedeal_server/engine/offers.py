@@ -21,8 +21,6 @@ FILLER: Final[Want] = 1
 
 _RUNS_REMEMBERED: Final = 1_024  # Josephine has 364.
 
-_Takes = Mapping[Card | None, Collection[Card]]  # For each top card, and for an empty pile.
-
 
 class MovesOnto(dict[int, tuple[str, ...]]):
     """From a set of piles, with one bit for each, to the moves that put some cards on them."""
@@ -42,8 +40,8 @@ class Market:
     def __init__(self, game: "Game") -> None:
         self._fillers = game.empty_column_takes
         self.kinds_of_want = FILLER + 1
-        self.to_build, of_column = self._number({None: (), **game.column_takes})
-        self.to_go_up, of_foundation = self._number({None: game.empty_foundation_takes, **game.foundation_takes})
+        self.to_build, of_column = self._number(game.column_takes, ())
+        self.to_go_up, of_foundation = self._number(game.foundation_takes, game.empty_foundation_takes)
         of_column[None] = (FILLER,)
         # For each pile that takes cards: its bit, and what it wants with each top card.
         self.wants = {name: (1 << index, of_column) for index, name in enumerate(game.columns)}
@@ -66,10 +64,13 @@ class Market:
         up, onto = MovesOnto(source, [FOUNDATION] * len(game.foundations), 1), self.onto_columns[source]
         return [(up, *onto[cards:0:-1] * 2) if cards else () for cards in range(len(onto))]
 
-    def _number(self, takes: _Takes) -> tuple[dict[Card, Want], dict[Card | None, tuple[Want, ...]]]:
+    def _number(
+        self, top_takes: Mapping[Card, Collection[Card]], empty_takes: Collection[Card]
+    ) -> tuple[dict[Card, Want], dict[Card | None, tuple[Want, ...]]]:
         """Cards that all the same piles take are one want."""
-        takers = {card: frozenset(top for top, cards in takes.items() if card in cards) for card in DECK}
+        takes: list[tuple[Card | None, Collection[Card]]] = [(None, empty_takes), *top_takes.items()]
+        takers = {card: frozenset(top for top, cards in takes if card in cards) for card in DECK}
         numbers = {tops: want for want, tops in enumerate(dict.fromkeys(takers.values()), self.kinds_of_want)}
         self.kinds_of_want += len(numbers)
         want_of = {card: numbers[tops] for card, tops in takers.items()}
-        return want_of, {top: tuple({want_of[card] for card in cards}) for top, cards in takes.items()}
+        return want_of, {top: tuple({want_of[card] for card in cards}) for top, cards in takes}

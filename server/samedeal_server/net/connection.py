@@ -19,7 +19,7 @@ from samedeal_protocol.messages import Error
 from samedeal_server.lobby.base.journal import UNAVAILABLE
 from samedeal_server.lobby.base.session import Parcel, Session
 from samedeal_server.net import addresses, routes
-from samedeal_server.net.frames import framed
+from samedeal_server.net.frames import FRAMERS
 from samedeal_server.net.replies import plain
 
 if TYPE_CHECKING:
@@ -107,8 +107,7 @@ class Connection(asyncio.BufferedProtocol):
 
     def deliver(self, parcels: list[Parcel]) -> None:
         if self._session is not None:
-            encoding = self._encoding
-            self._write(b"".join([framed(parcel, encoding) for parcel in parcels]))
+            self._write(b"".join(map(FRAMERS[self._encoding], parcels)))
 
     def dismiss(self, error: Error) -> None:
         self._gateway.hub.services.metrics.refusals.labels(error.code).inc()

@@ -1,25 +1,37 @@
-"""A message as the bytes of a websocket frame. A server's frames are unmasked, so all readers can share them."""
+"""Messages as the bytes of websocket frames. A server's frames are unmasked, so all readers can share them."""
 
 import struct
+from collections.abc import Callable
+from typing import Final
 
-from samedeal_protocol.codec import Encoding, encode
+from samedeal_protocol.codec import ENCODERS, Encoding
 from samedeal_server.lobby.base.session import Parcel
 
-_FINAL_FRAME_OF = {Encoding.JSON: 0x81, Encoding.MSGPACK: 0x82}  # Text and binary, in RFC 6455's first byte.
+_TEXT, _BINARY = 0x81, 0x82  # RFC 6455's first byte, for a frame that is a whole message.
 _SHORT, _MEDIUM, _LONG = (struct.Struct(layout).pack for layout in ("!BB", "!BBH", "!BBQ"))
+_to_json, _to_msgpack = ENCODERS[Encoding.JSON], ENCODERS[Encoding.MSGPACK]
 
 
-def framed(parcel: Parcel, encoding: Encoding) -> bytes:
-    frame = parcel.frames.get(encoding)
-    if frame is None:
-        payload, first = encode(parcel.message, encoding), _FINAL_FRAME_OF[encoding]
-        size = len(payload)
-        header = (
-            _SHORT(first, size)
-            if size < 126
-            else _MEDIUM(first, 126, size)
-            if size < 65536
-            else _LONG(first, 127, size)
-        )
-        frame = parcel.frames[encoding] = header + payload
-    return frame
+def _frame(first_byte: int, payload: bytes) -> bytes:
+    size = len(payload)
+    if size < 126:
+        return _SHORT(first_byte, size) + payload
+    return (_MEDIUM(first_byte, 126, size) if size < 65536 else _LONG(first_byte, 127, size)) + payload
+
+
+def _text_frame(parcel: Parcel) -> bytes:
+    if not parcel.text_frame:
+        parcel.text_frame = _frame(_TEXT, _to_json(parcel.message))
+    return parcel.text_frame
+
+
+def _binary_frame(parcel: Parcel) -> bytes:
+    if not parcel.binary_frame:
+        parcel.binary_frame = _frame(_BINARY, _to_msgpack(parcel.message))
+    return parcel.binary_frame
+
+
+FRAMERS: Final[dict[Encoding, Callable[[Parcel], bytes]]] = {
+    Encoding.JSON: _text_frame,
+    Encoding.MSGPACK: _binary_frame,
+}

@@ -1,94 +1,79 @@
 """What a race can be asked to do. `by` is the player who asks, where only the host may."""
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 from samedeal_server.race.events import Deal, Entrant, Settings
 
 
-@dataclass(slots=True)
-class Play:
+class Play(Struct):
     player: str
     n: int
     move: str
 
 
-@dataclass(slots=True)
-class Tick:
+class Tick(Struct):
     """Time has passed."""
 
 
-@dataclass(slots=True)
-class Join:
+class Join(Struct):
     entrant: Entrant
     ready: bool = False
     invited: bool = False  # A lock does not keep them out.
 
 
-@dataclass(slots=True)
-class Leave:
+class Leave(Struct):
     player: str
 
 
-@dataclass(slots=True)
-class Ready:
+class Ready(Struct):
     player: str
     ready: bool
 
 
-@dataclass(slots=True)
-class Host:
+class Host(Struct):
     player: str | None
     sits_out: bool = False
 
 
-@dataclass(slots=True)
-class SitOut:
+class SitOut(Struct):
     by: Entrant
     out: bool
 
 
-@dataclass(slots=True)
-class AddBot:
+class AddBot(Struct):
     by: str
     bot: Entrant
 
 
-@dataclass(slots=True)
-class Configure:
+class Configure(Struct):
     by: str
     settings: Settings
 
 
-@dataclass(slots=True)
-class Remove:
+class Remove(Struct):
     by: str
     player: str
 
 
-@dataclass(slots=True)
-class Begin:
+class Begin(Struct):
     deal: Deal
 
 
-@dataclass(slots=True)
-class Stop:
+class Stop(Struct):
     player: str
 
 
-@dataclass(slots=True)
-class EndRound:
+class EndRound(Struct):
     by: str
 
 
-@dataclass(slots=True)
-class Resume:
+class Resume(Struct):
     """The server could not run races from `since_ms` until now."""
 
     since_ms: int
 
 
-@dataclass(slots=True)
-class Abort:
+class Abort(Struct):
     """A bug has made the race unsafe to go on with."""
 
 

@@ -11,6 +11,7 @@ class Run:
         "changed",
         "ended",
         "entrant",
+        "n",
         "plays",
         "position",
         "recorded_moves",
@@ -23,6 +24,7 @@ class Run:
         self.entrant = entrant
         self.position = position
         self.plays: list[Played] = []
+        self.n = 0  # The number of the latest play.
         self.changed: tuple[str, ...] = ()  # The piles that the latest play changed.
         self.recorded_moves = 0
         self.scored_ms = 0  # When the score was reached.
@@ -30,15 +32,12 @@ class Run:
         self.ended: Ending | None = None
 
     @property
-    def n(self) -> int:
-        return len(self.plays)
-
-    @property
     def mark(self) -> tuple[int, int]:
         return self.position.score, self.scored_ms
 
     def note(self, played: Played, turn: Turn) -> None:
         self.plays.append(played)
+        self.n += 1
         self.changed = turn.changed
         self.recorded_moves += len(turn.moves)
         if turn.final:

@@ -1,11 +1,14 @@
 """A database that is up to date, and work in its transactions."""
 
 import contextlib
+import sqlite3
+import threading
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
-from typing import TypeVar
+from typing import Any, TypeVar
 
-from sqlalchemy import Connection, Engine, Table, inspect, text
+from sqlalchemy import Connection, Engine, Insert, Table, Update, inspect, text
+from sqlalchemy.dialects import sqlite
 from sqlalchemy.exc import DBAPIError, IntegrityError
 
 from samedeal_protocol.errors import BadInput, SamedealError
@@ -22,6 +25,8 @@ class Database(ABC):
     def __init__(self, engine: Engine, name: str) -> None:
         """An empty database is given its tables; an older one is migrated."""
         self._engine = engine
+        self._writer: Connection | None = None  # Kept: one from the pool costs as much as a commit.
+        self._writing = threading.Lock()
         self.name = name  # Fit for a log: it holds no password.
         try:
             revision = self.read(_revision)
@@ -35,12 +40,23 @@ class Database(ABC):
             raise BadInput(f"cannot use the database {name}: {error}") from None
 
     def read(self, query: Callable[[Connection], T]) -> T:
-        return self._transact(query, writes=False)
+        with as_storage_fault(), self._engine.begin() as connection:
+            self._begin(connection, writes=False)
+            return query(connection)
 
     def write(self, change: Callable[[Connection], T]) -> T:
-        return self._transact(change, writes=True)
+        with self._writing, as_storage_fault():
+            connection = self._writer = self._writer or self._engine.connect()
+            try:
+                with connection.begin():
+                    self._begin(connection, writes=True)
+                    return change(connection)
+            except BaseException:
+                self._drop_writer()
+                raise
 
     def close(self) -> None:
+        self._drop_writer()
         self._engine.dispose()
 
     @abstractmethod
@@ -53,10 +69,10 @@ class Database(ABC):
     @abstractmethod
     def _lock_for_migration(self, connection: Connection) -> None: ...
 
-    def _transact(self, work: Callable[[Connection], T], *, writes: bool) -> T:
-        with as_storage_fault(), self._engine.begin() as connection:
-            self._begin(connection, writes=writes)
-            return work(connection)
+    def _drop_writer(self) -> None:
+        writer, self._writer = self._writer, None
+        if writer:
+            writer.close()
 
     def _upgrade(self, connection: Connection) -> None:
         self._lock_for_migration(connection)
@@ -68,6 +84,20 @@ class Database(ABC):
             config = Config(attributes={"connection": connection})
             config.set_main_option("script_location", "samedeal_server.store:migrations")
             command.upgrade(config, "head")
+
+
+class Frequent:
+    """A statement of every commit. SQLite's driver runs it directly, at a fraction of what SQLAlchemy costs."""
+
+    def __init__(self, statement: Insert | Update) -> None:
+        self._statement = statement
+        self._for_sqlite = str(statement.compile(dialect=sqlite.dialect(paramstyle="named")))
+
+    def run(self, connection: Connection, values: dict[str, Any]) -> None:
+        if isinstance(driver := connection.connection.driver_connection, sqlite3.Connection):
+            driver.execute(self._for_sqlite, values)
+        else:
+            connection.execute(self._statement, values)
 
 
 def insert_if_absent(connection: Connection, table: Table, row: dict[str, object]) -> bool:
@@ -86,6 +116,8 @@ def as_storage_fault() -> Iterator[None]:
     except DBAPIError as error:
         # The first line only: PostgreSQL goes on to quote rows.
         raise StorageFault(str(error.orig).partition("\n")[0]) from None
+    except sqlite3.DatabaseError as error:
+        raise StorageFault(str(error)) from None
 
 
 def _revision(connection: Connection) -> str | None:

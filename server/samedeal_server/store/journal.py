@@ -11,15 +11,15 @@ from typing import Final, NamedTuple
 import msgspec
 from sqlalchemy import ColumnElement, Connection, bindparam, delete, exists, insert, select, update
 
-from samedeal_server.store.database import StorageFault
+from samedeal_server.store.database import Frequent, StorageFault
 from samedeal_server.store.schema import journal, journal_tail, server
 
 NO_NODE: Final = 0  # Owns the tail of a server that holds no lease.
 
 _RACES_AT_ONCE: Final = 1_000  # A statement takes only so many parameters.
 _FILE = insert(journal)
-_APPEND = insert(journal_tail)
-_BEAT = update(server).values(clock_ms=bindparam("now_ms"))
+_APPEND = Frequent(insert(journal_tail))
+_BEAT = Frequent(update(server).values(clock_ms=bindparam("now_ms")))
 _unpack_row = msgspec.msgpack.Decoder(dict[str, tuple[int, list[msgspec.Raw]]]).decode
 
 
@@ -34,7 +34,7 @@ def server_row(connection: Connection) -> ServerRow:
 
 
 def beat(connection: Connection, clock_ms: int, _commit_number: int) -> bool:
-    connection.execute(_BEAT, {"now_ms": clock_ms})
+    _BEAT.run(connection, {"now_ms": clock_ms})
     return True
 
 
@@ -44,7 +44,7 @@ def begin(connection: Connection, openings: Sequence[tuple[str, bytes]]) -> None
 
 
 def append(connection: Connection, node: int, commit_number: int, events: bytes) -> None:
-    connection.execute(_APPEND, {"node": node, "number": commit_number, "events": events})
+    _APPEND.run(connection, {"node": node, "number": commit_number, "events": events})
 
 
 def file_tail(connection: Connection, node: int) -> None:

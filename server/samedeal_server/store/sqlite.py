@@ -1,6 +1,6 @@
 import sqlite3
 from pathlib import Path
-from typing import Literal
+from typing import Literal, cast
 
 from sqlalchemy import Connection, QueuePool, create_engine
 
@@ -32,7 +32,9 @@ class SqliteDatabase(Database):
     def _begin(self, connection: Connection, *, writes: bool) -> None:
         if writes:
             self._require_files()
-        connection.exec_driver_sql("BEGIN IMMEDIATE" if writes else "BEGIN")
+        cast(sqlite3.Connection, connection.connection.driver_connection).execute(
+            "BEGIN IMMEDIATE" if writes else "BEGIN"
+        )
 
     def _adopt(self) -> None:
         with as_storage_fault(), self._engine.connect() as connection:

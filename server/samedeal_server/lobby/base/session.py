@@ -5,7 +5,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Literal, Protocol
 
-from samedeal_protocol.codec import Encoding
+from msgspec import Struct
+
 from samedeal_protocol.errors import ErrorCode, Refused
 from samedeal_protocol.messages import Error, Message
 from samedeal_protocol.requests import AnyRequest
@@ -16,14 +17,12 @@ if TYPE_CHECKING:
     from samedeal_server.lobby.hall.table import Table
 
 
-class Parcel:
+class Parcel(Struct, eq=False, gc=False):
     """A message for any number of readers, framed at most once in each encoding."""
 
-    __slots__ = ("frames", "message")
-
-    def __init__(self, message: Message) -> None:
-        self.message = message
-        self.frames: dict[Encoding, bytes] = {}
+    message: Message
+    text_frame: bytes = b""
+    binary_frame: bytes = b""
 
 
 class Peer(Protocol):

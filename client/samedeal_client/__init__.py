@@ -1,4 +1,7 @@
-"""The samedeal client library. Start with `connect`; see docs/bots.md."""
+"""The samedeal client library. Start with `connect`; see docs/bots.md.
+
+The `samedeal` command is built on it, and imports point one way: `cli`, `tui`, `player`, the library.
+"""
 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any

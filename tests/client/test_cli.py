@@ -7,14 +7,13 @@ import sys
 
 import pytest
 
-from samedeal_client import plain
 from samedeal_client.address import Address
-from samedeal_client.cli import main
-from samedeal_client.connection import Connection
-from samedeal_client.destination import destination, with_link_read
-from samedeal_client.network import best_address
-from samedeal_client.own_server import OwnServer
-from samedeal_client.plan import Plan
+from samedeal_client.cli import main, plain
+from samedeal_client.player.connection import Connection
+from samedeal_client.player.destination import destination, with_link_read
+from samedeal_client.player.network import best_address
+from samedeal_client.player.own_server import OwnServer
+from samedeal_client.player.plan import Plan
 from samedeal_client.profile import Profile, load_profile
 
 
@@ -38,7 +37,7 @@ def failure(capsys, *arguments):
 
 
 def test_help_imports_nothing_heavy():
-    script = "import sys; from samedeal_client import cli; cli._parser().format_help(); print(*sys.modules)"
+    script = "import sys; from samedeal_client import cli; cli.make_parser().format_help(); print(*sys.modules)"
     modules = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout.split()
     assert not {"asyncio", "textual", "msgspec", "websockets"} & set(modules)
 

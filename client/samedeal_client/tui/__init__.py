@@ -1,1 +1,1 @@
-"""The terminal client: `draw` paints a canvas, `pages` decide what to paint, and `app` puts it on screen."""
+"""The terminal client: `draw` paints a canvas, `pages` and `race` decide what, and `app` puts it on screen."""

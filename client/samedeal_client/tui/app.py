@@ -13,14 +13,15 @@ from textual import events
 from textual.app import App, ComposeResult
 from textual.binding import Binding
 
-from samedeal_client import invitations, session
-from samedeal_client.connection import Connection
-from samedeal_client.plan import Plan
+from samedeal_client import session
+from samedeal_client.player import invitations
+from samedeal_client.player.connection import Connection
+from samedeal_client.player.plan import Plan
 from samedeal_client.tui.draw import inks
 from samedeal_client.tui.draw.canvas import Canvas, Look, Target
 from samedeal_client.tui.openings import begin, first_page
 from samedeal_client.tui.pages.curtain import Curtain
-from samedeal_client.tui.pages.race import route
+from samedeal_client.tui.race.page import route
 from samedeal_client.tui.shell import Shell
 from samedeal_client.tui.surface import Surface
 from samedeal_protocol.errors import SamedealError

@@ -1,17 +1,17 @@
 """What each command does first. The menu offers the same things."""
 
-from samedeal_client import invitations, racing
-from samedeal_client.plan import Plan
-from samedeal_client.replays import FileReplays, ServerReplays
+from samedeal_client.player import invitations, racing
+from samedeal_client.player.plan import Plan
+from samedeal_client.player.replays import FileReplays, ServerReplays
 from samedeal_client.tui.page import Page
 from samedeal_client.tui.pages.daily import DailyPage
 from samedeal_client.tui.pages.leaderboard import LeaderboardPage
 from samedeal_client.tui.pages.menu import MenuPage
 from samedeal_client.tui.pages.player import PlayerPage
-from samedeal_client.tui.pages.race import RacePage
 from samedeal_client.tui.pages.races import RacesPage
 from samedeal_client.tui.pages.replay import ReplayPage
 from samedeal_client.tui.pages.search import SearchPage
+from samedeal_client.tui.race.page import RacePage
 from samedeal_client.tui.shell import Shell
 from samedeal_protocol.errors import ErrorCode, Refused
 from samedeal_protocol.messages import Replay

@@ -4,10 +4,10 @@ import asyncio
 from collections.abc import Callable, Coroutine
 from typing import Any, Final, Protocol
 
-from samedeal_client import wording
 from samedeal_client.client import Client
-from samedeal_client.connection import Connection
 from samedeal_client.link import Link
+from samedeal_client.player import wording
+from samedeal_client.player.connection import Connection
 from samedeal_client.session import Event
 from samedeal_client.tui.draw import inks, parts
 from samedeal_client.tui.draw.canvas import Box, Canvas

@@ -5,13 +5,13 @@ import re
 import pytest
 from rich.cells import cell_len
 
+from samedeal_client.player.wording import names
 from samedeal_client.state import Board
-from samedeal_client.tui import hand
 from samedeal_client.tui.draw import inks, parts, standings
 from samedeal_client.tui.draw.board import Marks, Tag, draw_board
 from samedeal_client.tui.draw.canvas import Canvas, Look
 from samedeal_client.tui.draw.parts import Column, Line
-from samedeal_client.wording import names
+from samedeal_client.tui.race import hand
 from samedeal_protocol.messages import PlayerProgress, Seat
 
 LOOKS = [Look(colour, unicode) for colour in (True, False) for unicode in (True, False)]

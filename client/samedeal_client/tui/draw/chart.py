@@ -3,10 +3,10 @@
 from bisect import bisect_right
 from collections.abc import Sequence
 
+from samedeal_client.player.wording import Name
 from samedeal_client.tui.draw import inks
 from samedeal_client.tui.draw.canvas import Box, Canvas, Ink
 from samedeal_client.tui.draw.parts import draw_name
-from samedeal_client.wording import Name
 from samedeal_protocol.formats import clock_text
 
 _LEAST_CARDS = 10  # On the scale, so that one card does not look like a triumph.

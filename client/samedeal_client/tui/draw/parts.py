@@ -4,10 +4,10 @@ import textwrap
 from collections.abc import Iterable, Sequence
 from typing import Final, NamedTuple
 
+from samedeal_client.player.wording import Name
 from samedeal_client.tui.draw import inks
 from samedeal_client.tui.draw.canvas import Align, Box, Canvas, Ink
 from samedeal_client.tui.draw.cards import draw_outline
-from samedeal_client.wording import Name
 
 _KEY_NAMES: Final = {
     "escape": "esc",

@@ -1,6 +1,6 @@
 """A page of a leaderboard."""
 
-from samedeal_client import wording
+from samedeal_client.player import wording
 from samedeal_client.tui.draw import inks, parts
 from samedeal_client.tui.draw.canvas import Box, Canvas
 from samedeal_client.tui.draw.parts import Column, Line

@@ -3,7 +3,7 @@
 from bisect import bisect_right
 from typing import Final, NamedTuple
 
-from samedeal_client import wording
+from samedeal_client.player import wording
 from samedeal_client.tui.draw import inks, parts
 from samedeal_client.tui.draw.board import Marks, Tag
 from samedeal_client.tui.draw.canvas import Box, Canvas

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Final, NamedTuple
 
-from samedeal_client import wording
+from samedeal_client.player import wording
 from samedeal_client.tui.draw import digits, inks
 from samedeal_client.tui.draw.canvas import Box, Canvas
 from samedeal_client.tui.draw.parts import body, draw_meter, draw_name

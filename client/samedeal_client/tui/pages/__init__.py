@@ -1,1 +1,1 @@
-"""One page for each thing that a player can be doing."""
+"""One page for each thing that a player can be doing outside a race."""

@@ -4,9 +4,9 @@ from datetime import UTC, datetime, timedelta
 
 from msgspec.structs import replace
 
-from samedeal_client import wording
 from samedeal_client.link import Link
-from samedeal_client.replays import ServerReplays
+from samedeal_client.player import wording
+from samedeal_client.player.replays import ServerReplays
 from samedeal_client.session import Event
 from samedeal_client.tui.draw import inks, parts
 from samedeal_client.tui.draw.canvas import Canvas

@@ -3,7 +3,7 @@
 from collections.abc import Awaitable, Callable, Sequence
 from typing import Final
 
-from samedeal_client import wording
+from samedeal_client.player import wording
 from samedeal_client.tui.draw import inks, parts
 from samedeal_client.tui.draw.canvas import Canvas
 from samedeal_client.tui.draw.parts import Paragraph

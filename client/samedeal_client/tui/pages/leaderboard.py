@@ -3,7 +3,7 @@
 from datetime import date
 from typing import Final, NamedTuple, get_args
 
-from samedeal_client import wording
+from samedeal_client.player import wording
 from samedeal_client.session import Event
 from samedeal_client.tui.draw import inks, parts
 from samedeal_client.tui.draw.canvas import Box, Canvas

@@ -3,8 +3,8 @@
 from datetime import datetime
 from typing import Final
 
-from samedeal_client import wording
-from samedeal_client.replays import ServerReplays
+from samedeal_client.player import wording
+from samedeal_client.player.replays import ServerReplays
 from samedeal_client.tui.draw import inks, parts
 from samedeal_client.tui.draw.canvas import Box, Canvas
 from samedeal_client.tui.draw.parts import Column, Line

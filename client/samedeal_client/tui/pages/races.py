@@ -1,7 +1,7 @@
 """The public races that can be joined or watched."""
 
-from samedeal_client import wording
 from samedeal_client.link import Link
+from samedeal_client.player import wording
 from samedeal_client.tui.draw import inks, parts
 from samedeal_client.tui.draw.canvas import Canvas
 from samedeal_client.tui.draw.parts import Column, Line

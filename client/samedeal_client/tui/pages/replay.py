@@ -6,9 +6,8 @@ from typing import Final
 
 from msgspec.structs import replace
 
-from samedeal_client import wording
-from samedeal_client.replays import Replays, ServerReplays, save_record
-from samedeal_client.tui import hand
+from samedeal_client.player import wording
+from samedeal_client.player.replays import Replays, ServerReplays, save_record
 from samedeal_client.tui.draw import chart, inks, parts, standings
 from samedeal_client.tui.draw import replay as drawing
 from samedeal_client.tui.draw.board import draw_board
@@ -18,6 +17,7 @@ from samedeal_client.tui.page import Action, Page
 from samedeal_client.tui.pages.dialogs import Dialog
 from samedeal_client.tui.pages.sharing import show_challenge
 from samedeal_client.tui.playback import Playback
+from samedeal_client.tui.race import hand
 from samedeal_client.tui.shell import Shell
 from samedeal_protocol import limits
 from samedeal_protocol.messages import Analysis, Replay

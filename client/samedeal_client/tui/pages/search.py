@@ -1,7 +1,7 @@
 """Waiting for an opponent."""
 
-from samedeal_client import racing
-from samedeal_client.plan import Plan
+from samedeal_client.player import racing
+from samedeal_client.player.plan import Plan
 from samedeal_client.session import Event
 from samedeal_client.tui.draw import inks, parts
 from samedeal_client.tui.draw.canvas import Canvas

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from samedeal_client import invitations, racing
-from samedeal_client.invitations import Invitation
+from samedeal_client.player import invitations, racing
+from samedeal_client.player.invitations import Invitation
 from samedeal_client.tui.draw import inks
 from samedeal_client.tui.page import Action
 from samedeal_client.tui.pages.dialogs import Dialog

@@ -3,13 +3,13 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from samedeal_client.player.wording import goal_text, sentence
 from samedeal_client.tui.draw import digits, inks, parts, standings
 from samedeal_client.tui.draw.canvas import Box, Canvas
 from samedeal_client.tui.page import Action, Page
 from samedeal_client.tui.pages.dialogs import Dialog
 from samedeal_client.tui.pages.help import HelpPage
 from samedeal_client.tui.shell import Shell
-from samedeal_client.wording import goal_text, sentence
 from samedeal_protocol.messages import RaceInfo, Result, Seat
 
 

@@ -2,15 +2,15 @@
 
 import hashlib
 
-from samedeal_client import wording
-from samedeal_client.replays import ServerReplays
+from samedeal_client.player import wording
+from samedeal_client.player.replays import ServerReplays
 from samedeal_client.tui.draw import banner, chart, inks, parts
 from samedeal_client.tui.draw.canvas import Box, Canvas, Target
 from samedeal_client.tui.draw.parts import Column, Line, Meter
 from samedeal_client.tui.page import Action, ListPage
 from samedeal_client.tui.pages.replay import ReplayPage
 from samedeal_client.tui.pages.sharing import show_challenge
-from samedeal_client.tui.pages.stage import Attendance, Stage
+from samedeal_client.tui.race.stage import Attendance, Stage
 from samedeal_client.tui.shell import Shell
 from samedeal_protocol.messages import RaceInfo, Standing
 from samedeal_protocol.text import printable

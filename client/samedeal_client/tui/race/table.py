@@ -1,18 +1,18 @@
 """Playing: one key makes one move."""
 
-from samedeal_client import wording
 from samedeal_client.keymap import unshifted
+from samedeal_client.player import wording
 from samedeal_client.session import Event
 from samedeal_client.state import Board
-from samedeal_client.tui import hand
 from samedeal_client.tui.draw import inks, parts
 from samedeal_client.tui.draw.board import Marks, draw_board
 from samedeal_client.tui.draw.canvas import Canvas, Spot, Target
 from samedeal_client.tui.draw.cards import with_pips
-from samedeal_client.tui.hand import Pick
 from samedeal_client.tui.page import Action
 from samedeal_client.tui.pages.dialogs import Dialog
-from samedeal_client.tui.pages.stage import Attendance, Stage
+from samedeal_client.tui.race import hand
+from samedeal_client.tui.race.hand import Pick
+from samedeal_client.tui.race.stage import Attendance, Stage
 from samedeal_client.tui.shell import Shell
 from samedeal_protocol.errors import ErrorCode
 from samedeal_protocol.messages import DeadEnd, Error, Hint, RaceInfo

@@ -2,10 +2,10 @@
 
 import asyncio
 
-from samedeal_client import invitations, racing, wording
 from samedeal_client.client import Client
-from samedeal_client.connection import Connection
-from samedeal_client.plan import Plan
+from samedeal_client.player import invitations, racing, wording
+from samedeal_client.player.connection import Connection
+from samedeal_client.player.plan import Plan
 from samedeal_protocol.formats import clock_text
 from samedeal_protocol.messages import Result
 from samedeal_protocol.requests import BotLevel

@@ -2,13 +2,13 @@
 
 from typing import Final
 
-from samedeal_client import wording
+from samedeal_client.player import wording
 from samedeal_client.tui.draw import inks, parts, standings
 from samedeal_client.tui.draw.board import Marks, draw_board
 from samedeal_client.tui.draw.canvas import Box, Canvas, Target
 from samedeal_client.tui.draw.standings import Runner
 from samedeal_client.tui.page import Action, after
-from samedeal_client.tui.pages.stage import Attendance, Stage
+from samedeal_client.tui.race.stage import Attendance, Stage
 from samedeal_client.tui.shell import Shell
 from samedeal_protocol.messages import RaceInfo
 

@@ -1,17 +1,13 @@
-"""`samedeal`: the player's command line. Nothing heavy is imported until a command runs."""
+"""The commands and their flags."""
 
 import argparse
-import os
-import sys
 from collections.abc import Callable
 from typing import NoReturn
 
 from samedeal_protocol import limits
-from samedeal_protocol.errors import ErrorCode, Refused, SamedealError
 from samedeal_protocol.formats import FORMATS
 from samedeal_protocol.text import printable, quoted
 
-_BAD_INPUT_CODES = (ErrorCode.BAD_MESSAGE, ErrorCode.BAD_KEY, ErrorCode.NO_SUCH_RACE, ErrorCode.NO_SUCH_PLAYER)
 _Flags = Callable[[argparse.ArgumentParser], None]
 
 
@@ -78,7 +74,7 @@ def _race_flags(parser: argparse.ArgumentParser) -> None:
     deal.add_argument("--pysol", metavar="N", help="deal this PySolFC game number")
 
 
-def _parser() -> argparse.ArgumentParser:
+def make_parser() -> argparse.ArgumentParser:
     # Flags that are not given are left out, so that `Plan` holds the only defaults.
     parser = _Parser(
         prog="samedeal",
@@ -136,23 +132,3 @@ def _parser() -> argparse.ArgumentParser:
     )
     code.add_argument("--recovery", action="store_true", help="print a code that lasts, to keep somewhere safe")
     return parser
-
-
-def main(argv: list[str] | None = None) -> int:
-    flags = {name: value for name, value in vars(_parser().parse_args(argv)).items() if value is not None}
-    try:
-        from samedeal_client.launch import launch
-        from samedeal_client.plan import Plan
-
-        launch(Plan(**flags))
-        sys.stdout.flush()
-    except SamedealError as error:
-        print(f"samedeal: {printable(str(error))}", file=sys.stderr)
-        return 1 if isinstance(error, Refused) and error.code not in _BAD_INPUT_CODES else 2
-    except BrokenPipeError:
-        # Python flushes once more at exit; give it somewhere to write.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 141
-    except KeyboardInterrupt:
-        return 130
-    return 0

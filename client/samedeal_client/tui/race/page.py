@@ -1,17 +1,17 @@
 """One race from its lobby to its result, and the races that follow on the same code."""
 
-from samedeal_client import wording
+from samedeal_client.player import wording
 from samedeal_client.session import Event
 from samedeal_client.tui.draw import inks, parts
 from samedeal_client.tui.draw.canvas import Canvas, Target
 from samedeal_client.tui.draw.standings import time_left_text
 from samedeal_client.tui.page import Action, Page
 from samedeal_client.tui.pages.dialogs import Dialog
-from samedeal_client.tui.pages.lobby import LobbyPage
-from samedeal_client.tui.pages.result import ResultPage
-from samedeal_client.tui.pages.stage import Attendance, Stage
-from samedeal_client.tui.pages.table import TablePage
-from samedeal_client.tui.pages.watch import WatchPage
+from samedeal_client.tui.race.lobby import LobbyPage
+from samedeal_client.tui.race.result import ResultPage
+from samedeal_client.tui.race.stage import Attendance, Stage
+from samedeal_client.tui.race.table import TablePage
+from samedeal_client.tui.race.watch import WatchPage
 from samedeal_client.tui.shell import Shell
 from samedeal_protocol.errors import ErrorCode
 from samedeal_protocol.messages import Commentary, Error, Left, RaceInfo, Result

@@ -1,7 +1,7 @@
 """Setting up the race that a plan describes."""
 
 from samedeal_client.client import Client
-from samedeal_client.plan import Plan
+from samedeal_client.player.plan import Plan
 from samedeal_protocol import limits
 from samedeal_protocol.formats import FORMATS
 from samedeal_protocol.messages import RaceInfo

@@ -8,16 +8,16 @@ from contextlib import contextmanager
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from samedeal_client.destination import Destination, destination, with_link_read
 from samedeal_client.folders import profile_path
-from samedeal_client.own_server import OwnServer
-from samedeal_client.plan import Plan
+from samedeal_client.player.destination import Destination, destination, with_link_read
+from samedeal_client.player.own_server import OwnServer
+from samedeal_client.player.plan import Plan
 from samedeal_client.profile import LOCAL, load_profile
 from samedeal_protocol.errors import BadInput, SamedealError
 from samedeal_protocol.text import clean_name
 
 if TYPE_CHECKING:
-    from samedeal_client.connection import Connection
+    from samedeal_client.player.connection import Connection
 
 
 def launch(plan: Plan) -> None:
@@ -36,7 +36,7 @@ def launch(plan: Plan) -> None:
     try:
         import asyncio
 
-        from samedeal_client.connection import Connection
+        from samedeal_client.player.connection import Connection
 
         connection = Connection(profile, own, name=name, guest=plan.guest or demo)
         asyncio.run(_run(plan, connection, place, on_terminal))
@@ -48,13 +48,13 @@ def launch(plan: Plan) -> None:
 def _replays_a_file(plan: Plan) -> bool:
     if plan.command != "replay":
         return False
-    from samedeal_client.replays import names_a_file
+    from samedeal_client.player.replays import names_a_file
 
     return names_a_file(plan.race or "")
 
 
 async def _run(plan: Plan, connection: "Connection", place: Destination | None, on_terminal: bool) -> None:
-    from samedeal_client.replays import FileReplays
+    from samedeal_client.player.replays import FileReplays
 
     if on_terminal:
         # Textual reads this on import. At its usual 60, a key waits longer for a frame than for the server.
@@ -102,7 +102,7 @@ async def _arrive(plan: Plan, connection: "Connection", place: Destination) -> N
 
 
 async def _run_without_terminal(connection: "Connection", plan: Plan) -> None:
-    from samedeal_client.plain import COMMANDS
+    from samedeal_client.cli.plain import COMMANDS
 
     for note in connection.notes:
         print(f"samedeal: {note}", file=sys.stderr)

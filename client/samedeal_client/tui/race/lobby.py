@@ -3,14 +3,14 @@
 from functools import cached_property
 from typing import Final, Literal
 
-from samedeal_client import invitations, wording
+from samedeal_client.player import invitations, wording
 from samedeal_client.tui.draw import inks, parts
 from samedeal_client.tui.draw.canvas import Box, Canvas
 from samedeal_client.tui.draw.parts import Column, Line
 from samedeal_client.tui.page import Action, ListPage, after
 from samedeal_client.tui.pages.dialogs import Dialog
 from samedeal_client.tui.pages.sharing import show_invitation
-from samedeal_client.tui.pages.stage import Stage
+from samedeal_client.tui.race.stage import Stage
 from samedeal_protocol.formats import FORMATS, clock_text, format_name
 from samedeal_protocol.messages import Seat
 from samedeal_protocol.requests import Difficulty, Spectators

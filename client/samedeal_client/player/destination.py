@@ -6,8 +6,8 @@ from dataclasses import replace
 from typing import Final, NamedTuple
 
 from samedeal_client.address import Address, parse_invitation
-from samedeal_client.own_server import LOOPBACK
-from samedeal_client.plan import Plan
+from samedeal_client.player.own_server import LOOPBACK
+from samedeal_client.player.plan import Plan
 from samedeal_client.profile import LOCAL, Profile, parse_server
 
 _PAGE_LINK: Final = re.compile(

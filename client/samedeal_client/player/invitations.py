@@ -4,9 +4,9 @@ import ipaddress
 from typing import NamedTuple
 
 from samedeal_client.address import Address
-from samedeal_client.connection import Connection
-from samedeal_client.network import lan_address
-from samedeal_client.own_server import LOOPBACK
+from samedeal_client.player.connection import Connection
+from samedeal_client.player.network import lan_address
+from samedeal_client.player.own_server import LOOPBACK
 from samedeal_protocol.errors import ErrorCode, Refused
 from samedeal_protocol.text import printable
 

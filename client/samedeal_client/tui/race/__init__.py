@@ -1,0 +1,1 @@
+"""Being in a race: `page` follows it, and hands each stage to `lobby`, `table`, `watch` or `result`."""

@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 import locale
 import os
+import re
 import signal
 import sys
 from collections.abc import Callable
@@ -30,6 +31,8 @@ from samedeal_protocol.messages import Replay
 _FRAME_SECONDS: Final = 0.1  # For clocks and replays. A key or a message draws at once.
 _GOODBYE_SECONDS: Final = 1
 _LEFT_BUTTON: Final = 1
+# Terminals that speak kitty's keyboard protocol report these by themselves, before the key that they go with.
+_MODIFIER_KEY: Final = re.compile(r"(left|right|iso_level\d)_(shift|control|alt|super|hyper|meta)")
 
 
 class SamedealApp(App[None]):
@@ -75,6 +78,8 @@ class SamedealApp(App[None]):
 
     def on_key(self, event: events.Key) -> None:
         event.prevent_default()
+        if _MODIFIER_KEY.fullmatch(event.key):
+            return
         self.shell.hush()
         self.shell.top.press(key_name(event))
         self.redraw()
@@ -109,6 +114,9 @@ class SamedealApp(App[None]):
         """However many things change in one turn of the event loop, they cost one frame."""
         if not self._redraw_due:
             self._redraw_due = self.call_later(self._draw)
+
+    def redraw_after(self, wait_ms: int) -> None:
+        self.set_timer(wait_ms / 1000, self.redraw)
 
     def finish(self, error: Exception | None = None) -> None:
         self.failure = self.failure or error

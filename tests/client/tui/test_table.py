@@ -26,7 +26,7 @@ async def test_castle_keeps_the_fingers_on_the_home_keys(server):
         assert (board.score, board.piles["t2"][-1]) == (1, "4H")
 
 
-@pytest.mark.parametrize("picking", [["A"], ["tab", "a"]])
+@pytest.mark.parametrize("picking", [["A"], ["tab", "a"], ["tab", "left_shift", "a"]])
 async def test_a_card_is_placed_by_hand_and_taken_back(server, picking):
     async with window(server, "play", solo=True, **JOSEPHINE) as player:
         await player.sees("a→g")
@@ -75,19 +75,21 @@ async def test_the_mouse_clicks_drags_and_picks(server):
         assert len((await player.board(5)).piles["w"]) == 1
 
 
-async def test_a_held_space_does_not_run_the_stock_away(server):
+async def test_a_held_space_draws_one_card_and_a_doubtful_tap_keeps_its_turn(server):
     clock = [0]
     async with window(server, "play", solo=True, now_ms=lambda: clock[0], **JOSEPHINE) as player:
         await player.sees("a→g")
-        first_repeat, repeats, hiccup = [500], [33] * 10, [200]
-        for wait_ms in [0, *first_repeat, *repeats, *hiccup, *repeats]:
+        for wait_ms in [0, 500, 33, 33, 33]:
             clock[0] += wait_ms
             await player.press(" ")
+        await player.board(1)
+        clock[0] += 500
+        await player.press(" ")
+        clock[0] += 100
         await player.board(2)
-        for wait_ms in [400, 130, 130, 130]:
-            clock[0] += wait_ms
-            await player.press(" ")
-        assert len((await player.board(6)).piles["w"]) == 6
+        clock[0] += 400
+        await player.press(" ", "a", "u")
+        assert len((await player.board(5)).piles["w"]) == 3
 
 
 async def test_keys_are_remapped_in_the_menu_and_remembered(server, home):

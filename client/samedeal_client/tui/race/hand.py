@@ -1,7 +1,7 @@
 """From keys and clicks to moves, and from legal moves to what is shown under each pile. It knows no rule."""
 
 from collections.abc import Mapping
-from typing import Final, NamedTuple
+from typing import NamedTuple
 
 from samedeal_client.state import Board
 from samedeal_client.tui.draw import inks
@@ -9,35 +9,12 @@ from samedeal_client.tui.draw.board import Marks, Tag
 from samedeal_client.tui.draw.cards import card_text
 from samedeal_protocol.notation import DRAW, FOUNDATION, STOCK, UNDO, Move, ReadOnlyPiles, parse_move
 
-_REPEAT_MS: Final = 100  # Keyboards repeat faster than this, and thumbs tap slower.
-_REPEATS_WHEN_HELD: Final = 3
-_RELEASE_MS: Final = 300  # Once a key is known to be held, a hiccup in its repeats is not a new press.
-
 
 class Pick(NamedTuple):
     """Cards picked up by hand. Without `cards`, as many as the destination takes."""
 
     source: str
     cards: int | None = None
-
-
-class RepeatGuard:
-    """Tells a held key from a tapped one, which terminals do not. A draw cannot be undone."""
-
-    def __init__(self) -> None:
-        self._last_ms: int | None = None
-        self._repeats = 0
-
-    def admits(self, now_ms: int) -> bool:
-        quiet_ms = _RELEASE_MS if self._repeats >= _REPEATS_WHEN_HELD else _REPEAT_MS
-        repeated = self._last_ms is not None and now_ms - self._last_ms < quiet_ms
-        self._last_ms = now_ms
-        self._repeats = self._repeats + 1 if repeated else 0
-        return not repeated
-
-    def release(self) -> None:
-        """Another key was pressed, which ends any repeating."""
-        self._last_ms = None
 
 
 def moves_from(board: Board, source: str) -> list[Move]:

@@ -12,6 +12,7 @@ from samedeal_client.tui.page import Action
 from samedeal_client.tui.pages.dialogs import Dialog
 from samedeal_client.tui.race import hand
 from samedeal_client.tui.race.hand import Pick
+from samedeal_client.tui.race.repeats import REPEAT_MS, RepeatGuard
 from samedeal_client.tui.race.stage import Attendance, Stage
 from samedeal_client.tui.shell import Shell
 from samedeal_protocol.errors import ErrorCode
@@ -27,7 +28,7 @@ class TablePage(Stage):
         super().__init__(shell, attendance, race)
         self._pick: Pick | None = None
         self._picks_next = False  # After Tab, a pile's key picks its cards up.
-        self._draws = hand.RepeatGuard()
+        self._draws = RepeatGuard(self._draw_card)  # A draw cannot be undone.
         self._hint: Hint | None = None
         self._at_dead_end = False
 
@@ -59,7 +60,7 @@ class TablePage(Stage):
                 self.help(),
             ]
         return [
-            *([Action(keymap.draw, "draw", self._draw_card)] if STOCK in board.piles else []),
+            *([Action(keymap.draw, "draw", self._press_draw)] if STOCK in board.piles else []),
             Action(keymap.collect, "collect", lambda: self._play(COLLECT)),
             Action(keymap.undo, "undo", lambda: self._play(UNDO)),
             *([Action(keymap.hint, "hint", self._ask_for_hint)] if self.race.hints else []),
@@ -86,6 +87,7 @@ class TablePage(Stage):
         return super().press(key)
 
     def click(self, target: Target, *, secondary: bool) -> None:
+        self._draws.release()
         if not isinstance(target, Spot):
             super().click(target, secondary=secondary)
         elif board := self._board:
@@ -96,12 +98,16 @@ class TablePage(Stage):
                 self._touch(board, Pick(_place(target), target.cards), by_hand=by_hand)
 
     def drag(self, start: Target, end: Target) -> None:
+        self._draws.release()
         if not (isinstance(start, Spot) and isinstance(end, Spot) and (board := self._board)):
             return
         if start.pile in (end.pile, STOCK):
             self.click(start, secondary=False)
         elif _place(start) != FOUNDATION:
             self._put_down(board, Pick(*start), _place(end))
+
+    def tick(self) -> None:
+        self._draws.tick(self.shell.now_ms())
 
     def _touch(self, board: Board, touched: Pick, *, by_hand: bool) -> None:
         pick = self._pick
@@ -125,8 +131,13 @@ class TablePage(Stage):
     def _pick_next(self) -> None:
         self._picks_next = True
 
+    def _press_draw(self) -> None:
+        self._draws.press(self.shell.now_ms())
+        if self._draws.in_doubt:
+            self.shell.terminal.redraw_after(REPEAT_MS)
+
     def _draw_card(self) -> None:
-        if self._draws.admits(self.shell.now_ms()):
+        if self._board:
             self._play(DRAW)
 
     def _play(self, move: str) -> None:

@@ -1,5 +1,6 @@
 """The command line without a terminal, and the player's own server."""
 
+import asyncio
 import json
 import socket
 import subprocess
@@ -9,6 +10,7 @@ import pytest
 
 from samedeal_client.address import Address
 from samedeal_client.cli import main, plain
+from samedeal_client.player import invitations, own_server
 from samedeal_client.player.connection import Connection
 from samedeal_client.player.destination import destination, with_link_read
 from samedeal_client.player.network import best_address
@@ -86,6 +88,26 @@ def test_a_port_in_use_is_named(capsys):
     assert status == 2
     assert port in line
     assert "in use" in line
+
+
+async def test_the_own_server_keeps_its_key_when_opened_to_friends_and_ignores_an_operators_settings(
+    capsys, monkeypatch, tmp_path
+):
+    monkeypatch.setenv("SAMEDEAL_CONFIG", str(tmp_path / "missing.toml"))
+    monkeypatch.setattr(own_server, "_usual_port_if_free", lambda host: 0)
+    connection = Connection(Profile(), OwnServer(key="sesame"), name="North", guest=True)
+    try:
+        await connection.open(None)
+        assert connection.is_private
+        await connection.open_to_friends("127.0.0.1")
+        assert not connection.is_private
+        invitation = invitations.to_race(connection, "ABCDEF")
+        assert "--key" in invitation.advice
+        status, line = await asyncio.to_thread(failure, capsys, *invitation.line.split()[1:])
+    finally:
+        await connection.close()
+    assert status == 2
+    assert line.endswith("(give it with --key)")
 
 
 def test_a_server_that_was_reset_makes_a_new_player_who_then_lasts(capsys, profile):

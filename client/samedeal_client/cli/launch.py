@@ -13,7 +13,7 @@ from samedeal_client.player.destination import Destination, destination, with_li
 from samedeal_client.player.own_server import OwnServer
 from samedeal_client.player.plan import Plan
 from samedeal_client.profile import LOCAL, load_profile
-from samedeal_protocol.errors import BadInput, SamedealError
+from samedeal_protocol.errors import BadInput, ErrorCode, Refused, SamedealError
 from samedeal_protocol.text import clean_name
 
 if TYPE_CHECKING:
@@ -31,8 +31,8 @@ def launch(plan: Plan) -> None:
     place = None if _replays_a_file(plan) else destination(plan, profile)
     own = None
     if place and place.remote is None:
-        hosting = plan.command == "host"
-        own = OwnServer(plan.bind, plan.port, key=plan.key) if hosting else OwnServer(lasting=not demo)
+        host, port = (plan.bind, plan.port) if plan.command == "host" else (None, 0)
+        own = OwnServer(host, port, key=plan.key, lasting=not demo)
     try:
         import asyncio
 
@@ -88,15 +88,16 @@ async def _arrive(plan: Plan, connection: "Connection", place: Destination) -> N
     try:
         await connection.open(place.remote, key=plan.key, claim=claim, as_default=place.chosen)
     except SamedealError as error:
-        if place.chosen or place.remote is None:
-            raise
-        if plan.command == "menu":
+        by_default = place.remote is not None and not place.chosen
+        if by_default and plan.command == "menu":
             # The menu is where the server is changed, so it has to open without one.
             await connection.open(None)
             connection.notes.append(f"{error} (you are on your own server for now)")
-        elif isinstance(error, Unreachable):
+        elif by_default and isinstance(error, Unreachable):
             advice = "give the whole invitation, ADDRESS/CODE" if place.race else f"--server {LOCAL} uses your own"
             raise Unreachable(f"{error} ({advice})") from None
+        elif isinstance(error, Refused) and error.code == ErrorCode.BAD_KEY and plan.key is None:
+            raise Refused(error.code, f"{error} (give it with --key)") from None
         else:
             raise
 

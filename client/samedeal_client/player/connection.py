@@ -26,6 +26,7 @@ class Connection:
         self.name = name or profile.name or login_name()
         self.keymap = profile.keys
         self.remote: Address | None = None
+        self.has_key = False  # Then friends need it too.
         self.games: list[Game] = []
         self.notes: list[str] = []  # For the player; whoever shows one removes it.
         self.unfinished_race: str | None = None  # Where a run was going on arrival, until it is taken up.
@@ -50,8 +51,8 @@ class Connection:
 
     @property
     def is_private(self) -> bool:
-        """On the player's own server, while no other machine can reach it."""
-        return self.remote is None and self._own is not None and self._own.host == LOOPBACK
+        """On the player's own server, while it is not open to friends."""
+        return self.remote is None and self._own is not None and self._own.is_private
 
     @property
     def address_for_friends(self) -> Address:
@@ -92,6 +93,7 @@ class Connection:
             self.games = await client.games()
             old, self._closer = self._closer, closer.pop_all()
         self._client, self.remote, self.unfinished_race = client, remote, client.me.race
+        self.has_key = bool(key)
         await old.aclose()
         granted = replace(known, token=client.me.token, key=key if remote else None)
         if claim:
@@ -115,7 +117,7 @@ class Connection:
     async def open_to_friends(self, host: str) -> None:
         """Restarts the player's own server where other machines can reach it."""
         await self.close()
-        self._own = OwnServer(host, None)
+        self._own = OwnServer(host, None, key=self._own.key if self._own else None)
         try:
             await self.open(None)
         except SamedealError:
@@ -123,8 +125,12 @@ class Connection:
             raise
 
     async def rename(self, name: str) -> None:
-        self.name = clean_name(name)
-        await self.open(self.remote)
+        before, self.name = self.name, clean_name(name)
+        try:
+            await self.open(self.remote)
+        except SamedealError:
+            self.name = before
+            raise
 
     def remap(self, keymap: Keymap) -> None:
         self.keymap = keymap

@@ -31,6 +31,8 @@ def to_race(connection: Connection, code: str) -> Invitation:
             f"These work on your network while this window is open. From further away: share a VPN, or forward "
             f"TCP port {address.port} on your router, and use that address."
         )
+    if connection.has_key:
+        advice += " They need the key as well: --key, in a terminal."
     return Invitation(_line("join", address, code), _link(address, f"/r/{code}"), advice)
 
 

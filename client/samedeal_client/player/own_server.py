@@ -17,6 +17,8 @@ LOOPBACK: Final = "127.0.0.1"
 # -P: a folder that happens to be named like one of our modules is not imported from the working directory.
 SERVER_COMMAND: Final = (sys.executable, "-P", "-m", "samedeal_server")
 _ANY_ADDRESS: Final = {"0.0.0.0": LOOPBACK, "::": "::1"}
+# Settings meant for a server that this person operates must not close this one, or put it in a cluster.
+_OPERATOR_SETTINGS: Final = ("SAMEDEAL_CONFIG", "SAMEDEAL_KEY", "SAMEDEAL_REDIS")
 _LOG_BYTES: Final = 2**20
 _STOP_SECONDS: Final = 10
 
@@ -25,12 +27,13 @@ class OwnServer:
     """Starts at once, so that other work can overlap with it. `wait` returns when it serves."""
 
     def __init__(
-        self, host: str = LOOPBACK, port: int | None = 0, *, key: str | None = None, lasting: bool = True
+        self, host: str | None = None, port: int | None = 0, *, key: str | None = None, lasting: bool = True
     ) -> None:
-        """Without a `port`, it takes the usual one if that is free."""
-        self.host = host
+        """Without a `host`, it is for this player alone. Without a `port`, it takes the usual one if that is free."""
+        self.is_private = host is None
+        self.host = LOOPBACK if host is None else host
         self.key = key
-        self._port = _usual_port_if_free(host) if port is None else port
+        self._port = _usual_port_if_free(self.host) if port is None else port
         self._address: Address | None = None
         self._scratch: tempfile.TemporaryDirectory[str] | None = None
         try:
@@ -74,8 +77,7 @@ class OwnServer:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         self._log = folder / "own-server.log"
         flags = ["--host", self.host, "--port", str(self._port), "--db", str(folder / "own-server.db"), "--attached"]
-        # Settings meant for a server that this person operates must not close this one, or put it in a cluster.
-        settings = {name: value for name, value in os.environ.items() if name not in ("SAMEDEAL_KEY", "SAMEDEAL_REDIS")}
+        settings = {name: value for name, value in os.environ.items() if name not in _OPERATOR_SETTINGS}
         with self._log.open("ab") as log:
             if log.tell() > _LOG_BYTES:
                 log.truncate(0)

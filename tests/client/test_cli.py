@@ -55,6 +55,7 @@ def test_help_imports_nothing_heavy():
         (["join", "example.org:8765"], "holds no race code"),
         (["--server", "ftp://example.org", "races"], "not a server address"),
         (["replay", "missing.json"], "no such file"),
+        (["replay", "saved/replay/missing.json"], "saved/replay/missing.json"),
     ],
 )
 def test_bad_input_gets_one_line_and_status_2(capsys, arguments, cause):

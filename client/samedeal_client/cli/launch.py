@@ -9,7 +9,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from samedeal_client.folders import profile_path
-from samedeal_client.player.destination import Destination, destination, with_link_read
+from samedeal_client.player.destination import Destination, destination, names_a_file, with_link_read
 from samedeal_client.player.own_server import OwnServer
 from samedeal_client.player.plan import Plan
 from samedeal_client.profile import LOCAL, load_profile
@@ -21,14 +21,15 @@ if TYPE_CHECKING:
 
 
 def launch(plan: Plan) -> None:
-    plan = with_link_read(plan)
+    from_file = plan.command == "replay" and names_a_file(plan.race or "")
+    plan = plan if from_file else with_link_read(plan)
     on_terminal = plan.command != "link" and all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout))
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # A name may not fit the output's encoding.
     name = None if plan.name is None else clean_name(plan.name)
     profile = load_profile(profile_path())
     demo = plan.command == "play" and not on_terminal
-    place = None if _replays_a_file(plan) else destination(plan, profile)
+    place = None if from_file else destination(plan, profile)
     own = None
     if place and place.remote is None:
         host, port = (plan.bind, plan.port) if plan.command == "host" else (None, 0)
@@ -43,14 +44,6 @@ def launch(plan: Plan) -> None:
     finally:
         if own:
             own.stop()
-
-
-def _replays_a_file(plan: Plan) -> bool:
-    if plan.command != "replay":
-        return False
-    from samedeal_client.player.replays import names_a_file
-
-    return names_a_file(plan.race or "")
 
 
 async def _run(plan: Plan, connection: "Connection", place: Destination | None, on_terminal: bool) -> None:

@@ -3,6 +3,7 @@
 import os
 import re
 from dataclasses import replace
+from pathlib import Path
 from typing import Final, NamedTuple
 
 from samedeal_client.address import Address, parse_invitation
@@ -20,6 +21,14 @@ class Destination(NamedTuple):
     remote: Address | None  # None for the player's own server.
     race: str | None  # The code or id, without its server.
     chosen: bool  # Named just now, and so worth remembering.
+
+
+def names_a_file(text: str) -> bool:
+    """A missing record is reported as a missing file, not looked for on a server."""
+    try:
+        return text.lower().endswith(".json") or text.startswith((".", "/", "~")) or Path(text).is_file()
+    except OSError:
+        return False
 
 
 def with_link_read(plan: Plan) -> Plan:

@@ -62,14 +62,6 @@ class FileReplays:
 Replays = ServerReplays | FileReplays
 
 
-def names_a_file(text: str) -> bool:
-    """A missing record is reported as a missing file, not looked for on a server."""
-    try:
-        return text.lower().endswith(".json") or text.startswith((".", "/", "~")) or Path(text).is_file()
-    except OSError:
-        return False
-
-
 def save_record(record: Record, folder: Path) -> Path:
     """Never replaces a file that holds something else."""
     content = write_record(record)

@@ -52,7 +52,7 @@ async def _run(plan: Plan, connection: "Connection", place: Destination | None, 
     if on_terminal:
         # Textual reads this on import. At its usual 60, a key waits longer for a frame than for the server.
         os.environ.setdefault("TEXTUAL_FPS", "250")
-        from samedeal_client.tui.app import run_on_terminal
+        from samedeal_client.cli.terminal import run_on_terminal
     try:
         saved = None if place else await FileReplays(plan.race or "").run(plan.seat)
         if place:

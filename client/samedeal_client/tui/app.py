@@ -1,12 +1,6 @@
 """The Textual application: keys, the mouse and a timer go in, and frames come out."""
 
-import asyncio
-import contextlib
-import locale
-import os
 import re
-import signal
-import sys
 from collections.abc import Callable
 from typing import Final
 
@@ -15,7 +9,6 @@ from textual.app import App, ComposeResult
 from textual.binding import Binding
 
 from samedeal_client import session
-from samedeal_client.player import invitations
 from samedeal_client.player.connection import Connection
 from samedeal_client.player.plan import Plan
 from samedeal_client.tui.draw import inks
@@ -29,7 +22,6 @@ from samedeal_protocol.errors import SamedealError
 from samedeal_protocol.messages import Replay
 
 _FRAME_SECONDS: Final = 0.1  # For clocks and replays. A key or a message draws at once.
-_GOODBYE_SECONDS: Final = 1
 _LEFT_BUTTON: Final = 1
 # Terminals that speak kitty's keyboard protocol report these by themselves, before the key that they go with.
 _MODIFIER_KEY: Final = re.compile(r"(left|right|iso_level\d)_(shift|control|alt|super|hyper|meta)")
@@ -153,41 +145,3 @@ def key_name(event: events.Key) -> str:
         return key.upper() if len(key) == 1 else key
     is_text = event.is_printable and not modifiers and key != "space"
     return event.character if is_text and event.character else event.key
-
-
-def terminal_look(ascii_only: bool) -> Look:
-    # Python writes UTF-8 even in the C locale, so the locale has to be asked as well.
-    encodings = [sys.stdout.encoding, *([] if os.name == "nt" else [locale.getencoding()])]
-    unicode = not ascii_only and all("utf" in encoding.lower() for encoding in encodings)
-    return Look(colour=not os.environ.get("NO_COLOR"), unicode=unicode)
-
-
-async def run_on_terminal(connection: Connection, plan: Plan, saved: Replay | None) -> None:
-    look = terminal_look(plan.ascii)
-    if look.colour:
-        os.environ.pop("NO_COLOR", None)  # An empty value means nothing, but Textual would obey it.
-    app = SamedealApp(connection, plan, look, saved)
-    with contextlib.suppress(NotImplementedError):  # On Windows.
-        asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, app.finish)  # Gives the terminal back whole.
-    await app.run_async()
-    for words in app.shell.parting_words.values():
-        print(words)
-    if app.failure:
-        raise app.failure
-    if connection.is_open:
-        await _take_leave(connection)
-
-
-async def _take_leave(connection: Connection) -> None:
-    """Frees the seat, unless it holds a run that is worth coming back to."""
-    client = connection.client
-    if (race := client.race) is None:
-        return
-    going = client.board is not None and not client.board.ended and race.state != "finished"
-    if going and race.kind == "daily":
-        print("Your daily attempt is not over. To go on with it: samedeal daily")
-    elif going and connection.remote:
-        print(f"Your run is not over. To go on with it: {invitations.to_race(connection, race.code or race.race).line}")
-    else:
-        with contextlib.suppress(SamedealError, TimeoutError):
-            await asyncio.wait_for(client.leave(), _GOODBYE_SECONDS)

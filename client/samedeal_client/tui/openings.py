@@ -37,8 +37,10 @@ async def begin(shell: Shell, plan: Plan) -> None:
             await racing.race_bots(client, plan)
         case "host":
             race = await racing.host(client, plan)
-            invitation = invitations.to_race(shell.connection, race.code or race.race)
-            shell.parting_words["invitation"] = f"Friends join with one of these.\n{invitation}\n{invitation.advice}"
+            if shell.connection.remote:  # The player's own server will have stopped by the time this is printed.
+                invitation = invitations.to_race(shell.connection, race.code or race.race)
+                words = f"Friends join with one of these.\n{invitation}\n{invitation.advice}"
+                shell.parting_words["invitation"] = words
         case "join" if plan.race:
             await client.join(plan.race)
         case "ghost" if plan.race:

@@ -3,7 +3,10 @@
 import re
 from contextlib import AsyncExitStack
 
+import pytest
+
 from samedeal_client import connect
+from samedeal_client.cli.terminal import take_leave
 from tests.client.tui.windows import JOSEPHINE, Window, window
 from tests.client.tui.wires import cuttable
 
@@ -71,6 +74,14 @@ async def test_a_second_window_takes_the_run_up_and_the_first_lets_go(server):
             assert (await looker.board(2)).score == 2
             await first.sees("Another window took your seat")
             assert first.client.race is None
+
+
+@pytest.mark.parametrize("guest", [False, True])
+async def test_quitting_keeps_a_run_only_for_a_player_who_can_come_back(server, guest):
+    async with window(server, "play", solo=True, guest=guest, **JOSEPHINE) as player:
+        await player.sees("k→up")
+        await take_leave(player.app.shell.connection)
+        assert (player.client.race is None) == guest
 
 
 async def test_a_night_adds_up_points_and_the_host_changes_the_game(server):

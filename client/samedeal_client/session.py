@@ -7,6 +7,7 @@ import time
 from collections import deque
 from collections.abc import AsyncIterator, Callable, Iterable
 from typing import TypeVar
+from weakref import WeakValueDictionary
 
 from msgspec.structs import replace
 from websockets.asyncio.client import ClientConnection
@@ -45,7 +46,8 @@ class Session:
         self._heard: dict[type, messages.Message] = {}
         self._place = Place(self.state)
         self._resume_ref: int | None = None
-        self._listeners: list[deque[Event]] = []
+        # Weakly, so that an iterator that is dropped, even unread, stops collecting.
+        self._listeners: WeakValueDictionary[int, deque[Event]] = WeakValueDictionary()
         self._changed = asyncio.Event()
         self._keeper: asyncio.Task[None] | None = None
 
@@ -121,17 +123,14 @@ class Session:
     def events(self) -> AsyncIterator[Event]:
         # Not itself a generator: listening starts with the call, not with the first `await`.
         waiting: deque[Event] = deque()
-        self._listeners.append(waiting)
+        self._listeners[id(waiting)] = waiting
 
         async def drain() -> AsyncIterator[Event]:
-            try:
-                while waiting or self.link is not Link.CLOSED:
-                    if waiting:
-                        yield waiting.popleft()
-                    else:
-                        await self._changed.wait()
-            finally:
-                self._listeners = [other for other in self._listeners if other is not waiting]
+            while waiting or self.link is not Link.CLOSED:
+                if waiting:
+                    yield waiting.popleft()
+                else:
+                    await self._changed.wait()
 
         return drain()
 
@@ -243,7 +242,7 @@ class Session:
             self._tell(link)
 
     def _tell(self, event: Event) -> None:
-        for waiting in self._listeners:
+        for waiting in self._listeners.values():
             waiting.append(event)
         self._changed.set()
         self._changed = asyncio.Event()

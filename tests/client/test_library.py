@@ -123,6 +123,15 @@ async def test_refusals_are_raised_with_their_code(live):
             client.move("d")
 
 
+async def test_events_are_not_collected_for_an_iterator_that_was_dropped_unread(live):
+    async with connect(live.address, "North") as client:
+        kept = client.events()
+        client.events()
+        await client.games()
+        assert len(client._session._listeners) == 1
+        assert isinstance(await anext(kept), messages.Games)
+
+
 async def test_a_server_that_is_down_is_one_clear_error(tmp_path, logs):
     async with LiveServer(tmp_path) as server:
         pass

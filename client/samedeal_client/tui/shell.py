@@ -18,6 +18,7 @@ from samedeal_protocol.messages import Done, Error, Notice, RaceInfo
 SMALLEST: Final = (72, 20)
 _READING_MS: Final = 2_000
 _READING_MS_PER_CHARACTER: Final = 45
+_SERVER_AWAY: Final = "The server is not answering, so that has to wait. The menu can change the server."
 
 Work = Coroutine[Any, Any, object]
 
@@ -96,6 +97,8 @@ class Shell:
             return
         if not isinstance(work, Coroutine):
             return
+        if self.connection.is_open and self.connection.client.link is Link.RECONNECTING and not page.is_dialog:
+            self.say(_SERVER_AWAY)
         if page in self._busy:
             work.close()
         else:

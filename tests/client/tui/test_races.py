@@ -186,6 +186,16 @@ async def test_keys_pressed_while_the_link_is_down_are_played_when_it_is_back(se
         await player.sees("● connected")
 
 
+async def test_a_choice_made_while_the_link_is_down_says_why_it_waits(server):
+    async with cuttable(server) as wire, window(wire.address, now_ms=lambda: 0) as player:
+        wire.cut()
+        await player.sees("reconnecting")
+        await player.press("l")
+        await player.sees("The server is not answering")
+        wire.mend()
+        await player.sees("Fastest wins")
+
+
 async def test_in_a_big_race_a_spectator_is_sent_the_boards_on_screen(server):
     async with AsyncExitStack() as stack:
         racers = [await stack.enter_async_context(connect(server, f"Player {number}")) for number in range(1, 21)]

@@ -18,7 +18,7 @@ from samedeal_protocol.messages import Done, Error, Notice, RaceInfo
 SMALLEST: Final = (72, 20)
 _READING_MS: Final = 2_000
 _READING_MS_PER_CHARACTER: Final = 45
-_SERVER_AWAY: Final = "The server is not answering, so that has to wait. The menu can change the server."
+_SERVER_AWAY: Final = "The server is not answering, so that waits until it does."
 
 Work = Coroutine[Any, Any, object]
 

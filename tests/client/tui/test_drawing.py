@@ -55,6 +55,18 @@ def test_any_name_stays_text_and_the_columns_line_up(look):
     assert all(line.isprintable() and (look.unicode or line.isascii()) for line in shown)
 
 
+def test_prose_with_wide_names_wraps_without_losing_a_character():
+    canvas, text = blank(Look()), f"Not ready yet: {'山' * 32}, 山田 山田 山田 山田 山田, and North."
+    parts.draw_prose(canvas, canvas.box.centred(21, 12), [(text, inks.TEXT)])
+    assert "".join("".join(lines(canvas)).split()) == text.replace(" ", "")
+
+
+def test_a_crowded_key_bar_keeps_the_way_out():
+    canvas = blank(Look(), 30)
+    parts.draw_key_bar(canvas, [("left", "earlier"), ("right", "later"), ("n", "next page"), ("escape", "back")])
+    assert lines(canvas)[-1].split() == ["n", "next", "page", "esc", "back"]
+
+
 def test_a_panel_over_half_a_wide_character_leaves_the_row_its_width():
     canvas = blank(Look())
     for y in range(24):

@@ -7,6 +7,7 @@ from textual.events import Key
 
 from samedeal_client.tui.app import key_name
 from samedeal_client.tui.draw.canvas import Look
+from samedeal_client.tui.shell import SMALLEST
 from tests.client.tui.windows import CASTLE, JOSEPHINE, window
 
 
@@ -115,6 +116,17 @@ async def test_practice_has_hints_and_help_has_the_rules(server):
         await player.press("?")
         await player.sees("a s d f g h j k l ;", "Columns build down by suit")
         assert "more ─" not in player.text
+
+
+@pytest.mark.parametrize(("deal", "keys"), [(JOSEPHINE, "a s d f g h j k l ;"), (CASTLE, "a s d f j k l ;")])
+async def test_the_smallest_window_cuts_nothing_short_and_help_has_the_keys_of_this_game(server, deal, keys):
+    async with window(server, "play", solo=True, size=SMALLEST, **deal) as player:
+        await player.sees("where the arrow points.")
+        assert "…" not in player.text
+        await player.press("?")
+        await player.sees(keys)
+        assert "…" not in player.text
+        assert ("draw a card" in player.text) == (deal is JOSEPHINE)
 
 
 async def test_without_colour_or_unicode_the_characters_tell_everything(server, monkeypatch):

@@ -135,4 +135,5 @@ def _draw_tag(canvas: Canvas, row: Box, tag: Tag | None) -> None:
     if tag:
         if tag.ink.paper:
             canvas.fill(row, tag.ink)
-        canvas.write(row, tag.text, tag.ink, "centre")
+        # A label that is one too long takes the gap beside its pile, which is better than losing two characters.
+        canvas.write(row._replace(width=row.width + (len(tag.text) > row.width)), tag.text, tag.ink, "centre")

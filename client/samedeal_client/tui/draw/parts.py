@@ -1,23 +1,18 @@
 """What most screens are made of: bars, prose, tables and panels."""
 
-import textwrap
+import re
 from collections.abc import Iterable, Sequence
 from typing import Final, NamedTuple
+
+from rich.cells import cell_len, chop_cells
 
 from samedeal_client.player.wording import Name
 from samedeal_client.tui.draw import inks
 from samedeal_client.tui.draw.canvas import Align, Box, Canvas, Ink
 from samedeal_client.tui.draw.cards import draw_outline
 
-_KEY_NAMES: Final = {
-    "escape": "esc",
-    "left": "←",
-    "right": "→",
-    "up": "↑",
-    "down": "↓",
-    "pagedown": "pgdn",
-    "pageup": "pgup",
-}
+_ARROWS: Final = {"left": "←", "right": "→", "up": "↑", "down": "↓"}
+_KEY_NAMES: Final = {"escape": "esc", **_ARROWS}
 _SHEET_WIDTH: Final = 100
 _SHEET_HEIGHT: Final = 36
 
@@ -64,13 +59,19 @@ def draw_title_bar(canvas: Canvas, title: str, state: Paragraph) -> None:
 
 
 def draw_key_bar(canvas: Canvas, offers: Sequence[tuple[str, str]]) -> None:
+    """Where room is short, the arrows are left out: they are the keys that can be guessed."""
     row = canvas.box.row(canvas.box.height - 1)
     canvas.fill(row, inks.BAR)
-    needed = sum(len(_KEY_NAMES.get(key, key)) + 1 + len(label) for key, label in offers)
-    gap = min(max((row.width - 1 - needed) // max(len(offers) - 1, 1), 1), 3)
+    if _offers_width(offers) + len(offers) > row.width:
+        offers = [(key, label) for key, label in offers if key not in _ARROWS]
+    gap = min(max((row.width - 1 - _offers_width(offers)) // max(len(offers) - 1, 1), 1), 3)
     x = 1
     for key, label in offers:
         x = draw_offer(canvas, Box(x, row.y, row.width - x, 1), key, label, inks.QUIET) + gap
+
+
+def _offers_width(offers: Sequence[tuple[str, str]]) -> int:
+    return sum(cell_len(f"{_KEY_NAMES.get(key, key)} {label}") for key, label in offers)
 
 
 def draw_offer(canvas: Canvas, row: Box, key: str, label: str, ink: Ink = inks.TEXT, gap: int = 1) -> int:
@@ -82,11 +83,18 @@ def draw_offer(canvas: Canvas, row: Box, key: str, label: str, ink: Ink = inks.T
 
 
 def wrapped(paragraphs: Iterable[Paragraph], width: int) -> list[Paragraph]:
-    return [
-        (line, ink)
-        for text, ink in paragraphs
-        for line in textwrap.wrap(text, max(width, 1), break_on_hyphens=False) or [""]
-    ]
+    return [(line, ink) for text, ink in paragraphs for line in _lines(text, max(width, 2))]
+
+
+def _lines(text: str, width: int) -> list[str]:
+    """Not `textwrap`, which counts characters: those of a name may take two cells each."""
+    lines = [""]
+    for spaces, word in re.findall(r"(\s*)(\S+)", text):
+        if cell_len(lines[-1] + spaces + word) <= width:
+            lines[-1] += spaces + word
+        else:
+            lines = [*filter(None, lines), *chop_cells(word, width)]
+    return lines
 
 
 def draw_prose(canvas: Canvas, box: Box, paragraphs: Iterable[Paragraph], align: Align = "left") -> Box:

@@ -1,10 +1,13 @@
 """The keys and the rules."""
 
+from collections.abc import Iterable
+
 from samedeal_client.keymap import Keymap
 from samedeal_client.tui.draw import inks, parts
 from samedeal_client.tui.draw.canvas import Canvas
 from samedeal_client.tui.page import Action, Page
 from samedeal_client.tui.shell import Shell
+from samedeal_protocol.notation import PileKind, pile_kind
 from samedeal_protocol.text import printable
 
 _RACING = "One deal for all. More cards up wins; a tie goes to who got there first."
@@ -34,7 +37,8 @@ class HelpPage(Page):
 
     def draw(self, canvas: Canvas) -> None:
         width = min(canvas.box.width - 4, 96)
-        keys = _key_lines(self.shell.connection.keymap)
+        piles = next((board.piles for board in self.client.boards.values()), {})
+        keys = _key_lines(self.shell.connection.keymap, piles)
         rules = parts.wrapped(
             [("", inks.TEXT), *((rule, inks.TEXT) for rule in self._rules), (_RACING, inks.QUIET)], width
         )
@@ -51,13 +55,30 @@ class HelpPage(Page):
             canvas.write(inside.row(inside.height), " ↓ more ", inks.ACCENT, "right")
 
 
-def _key_lines(keymap: Keymap) -> list[tuple[str, str]]:
+def _key_lines(keymap: Keymap, piles: Iterable[str]) -> list[tuple[str, str]]:
+    """For these piles; with no board to go by, for any game."""
+    keys = keymap.for_piles(piles)
+
+    def keys_of(kind: PileKind) -> str:
+        return " ".join(key for pile, key in keys.items() if pile_kind(pile) == kind)
+
+    if keys:
+        sources = [
+            (keys_of("column"), "play from a column, to where its label says"),
+            (keys_of("reserve"), "play from a reserve"),
+            (keys_of("waste"), "play from the waste"),
+            (keys_of("stock"), "draw a card"),
+        ]
+    else:
+        sources = [
+            (" ".join(keymap.columns), "play from a column, to where its label says"),
+            (f"{keymap.waste}   {' '.join(keymap.reserves)}", "play from the waste, or from a reserve"),
+            (keymap.draw, "draw a card"),
+        ]
     return [
-        (" ".join(keymap.columns), "play from a column, to the place shown under it"),
-        (f"{keymap.waste}   {' '.join(keymap.reserves)}", "play from the waste, or from a reserve"),
-        (keymap.draw, "draw a card"),
-        ("shift+key, tab key", "pick up; ↑ ↓ for how many; then a column, or enter"),
-        (f"{keymap.collect}   {keymap.undo}   {keymap.hint}", "collect the safe cards; undo; a hint (in practice)"),
-        ("mouse", "click to play; drag or right-click to choose where"),
+        *(line for line in sources if line[0]),
+        ("shift+key, tab key", "pick up, ↑ ↓ how many, then a column or enter"),
+        (f"{keymap.collect}   {keymap.undo}   {keymap.hint}", "collect safe cards; undo; hint (in practice)"),
+        ("mouse", "click plays; drag or right-click chooses where"),
         ("esc", "put the cards down, or stop your run"),
     ]

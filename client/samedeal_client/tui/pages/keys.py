@@ -12,7 +12,7 @@ from samedeal_client.tui.page import Action, ListPage
 from samedeal_client.tui.pages.dialogs import Prompt
 
 _JOBS: Final = {
-    "columns": "Ten keys, left to right. Eight columns use the outer eight.",
+    "columns": "Ten keys; eight columns skip the middle two.",
     "reserves": "Four keys, left to right.",
     "waste": "Plays the top card of the waste.",
     "draw": "Turns a card from the stock.",

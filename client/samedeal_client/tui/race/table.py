@@ -179,7 +179,10 @@ class TablePage(Stage):
             self.draw_countdown(canvas, cards, [("", inks.TEXT), (_HOW_TO_PLAY, inks.ACCENT)])
             return
         draw_board(canvas, cards, board.piles, self._marks(board))
-        canvas.write(parts.status_row(canvas)._replace(width=cards.width - 1), *self._status(board))
+        text, ink = self._status(board)
+        if canvas.width_of(text) >= cards.width:  # It needs the foot of the panel too.
+            canvas.fill(parts.status_row(canvas).inset(-1), inks.FELT)
+        canvas.write(parts.status_row(canvas), text, ink)
 
     def _marks(self, board: Board) -> Marks:
         if board.ended:

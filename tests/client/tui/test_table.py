@@ -151,10 +151,11 @@ async def test_keys_meant_for_the_cards_do_not_act_on_the_result(server):
     clock = [0]
     async with window(server, "play", solo=True, now_ms=lambda: clock[0], **CASTLE) as player:
         await player.sees("q→s")
-        await player.client.stop()
+        await player.client.end_round()
         await player.sees("q quit")
-        await player.press("q")
-        assert player.app.return_code is None
+        await player.press("q", "enter", "escape")
+        await player.client.games()
+        assert (player.app.return_code, player.client.race.state) == (None, "finished")
         clock[0] += 2_000
         await player.press("q")
         await player.until(lambda: player.app.return_code == 0)

@@ -118,7 +118,7 @@ class ReplayPage(Page):
             super().click(target, secondary=secondary)
         elif target < 0:
             self._playback.seek(self._playback.length_ms * (-1 - target) // drawing.TIME_LINE_STOPS)
-        else:
+        elif not self._line:
             self.shell.perform(self, lambda: self._turn_to(target))
 
     def drag(self, start: Target, end: Target) -> None:

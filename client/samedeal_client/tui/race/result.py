@@ -82,9 +82,11 @@ class ResultPage(Stage, ListPage):
         return [*actions, self.back(), Action("q", "quit", self.shell.terminal.finish)]
 
     def press(self, key: str) -> None:
-        if self.shell.connection.keymap.uses(key) and self.shell.now_ms() - self._opened_ms < _SETTLING_MS:
-            return
-        super().press(key)
+        # Enter and Esc put cards down, but whoever stopped their run has none in hand.
+        was_playing = self._own is not None and self._own.ended != "stopped"
+        plays_cards = self.shell.connection.keymap.uses(key) or (was_playing and key in ("enter", "escape"))
+        if not plays_cards or self.shell.now_ms() - self._opened_ms >= _SETTLING_MS:
+            super().press(key)
 
     def click(self, target: Target, *, secondary: bool) -> None:
         if isinstance(target, int):

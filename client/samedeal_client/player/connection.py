@@ -66,7 +66,11 @@ class Connection:
         for game in self.games:
             if wanted in (game.game, game.game.split("-")[0]):
                 return game
-        raise BadInput(f"there is no game {quoted(name)}; the games are {', '.join(game.game for game in self.games)}")
+        raise BadInput(f"there is no game {quoted(name)}; the games are {', '.join(self.game_names)}")
+
+    @property
+    def game_names(self) -> list[str]:
+        return [game.game for game in self.games]
 
     def title(self, game: str) -> str:
         return printable(

@@ -123,6 +123,11 @@ class Shell:
         task.add_done_callback(lambda _: work.close())  # It may have been cancelled before it began.
         return task
 
+    def unsubscribe(self) -> None:
+        """Ends a search and a leaderboard's updates; but not in a race, which the same request would end too."""
+        if self.connection.client.race is None:
+            self.start(self.connection.client.leave())
+
     async def stop(self) -> None:
         for task in self._tasks:
             task.cancel()

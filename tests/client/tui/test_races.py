@@ -6,6 +6,7 @@ from contextlib import AsyncExitStack
 import pytest
 
 from samedeal_client import connect
+from samedeal_client.address import parse_address
 from samedeal_client.cli.terminal import take_leave
 from tests.client.tui.windows import JOSEPHINE, Window, window
 from tests.client.tui.wires import cuttable
@@ -162,6 +163,19 @@ async def test_the_daily_is_played_once_and_reaches_a_leaderboard_that_is_being_
         assert looker.text.count("0 cards") == 2
         await looker.press("left")
         await looker.sees("Nobody is on this board yet")
+
+
+async def test_a_leaderboard_left_open_past_midnight_still_turns_back_a_day(live):
+    async with window(parse_address(live.address), "leaderboard") as looker:
+        await looker.sees("today, ")
+        first_day = re.search(r"today, (\S+)", looker.text)[1]
+        live.time.advance(24 * 3_600_000)
+        await looker.press("g")
+        await looker.sees("Castle")
+        assert first_day not in looker.text
+        await looker.press("left")
+        await looker.sees(first_day, "later")
+        assert "today" not in looker.text
 
 
 async def test_a_wrong_code_in_the_menu_is_explained_in_place(server):

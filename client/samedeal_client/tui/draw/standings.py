@@ -52,8 +52,8 @@ def time_left_text(ms_left: int) -> str:
     return clock_text(ms_left + 999)  # It reads 0:00 only when the time is up.
 
 
-def draw_runners(canvas: Canvas, box: Box, field: Sequence[Runner], target: int, focus: str | None) -> Box:
-    """The player in `focus` is always shown, however far down. Returns the room that is left."""
+def draw_runners(canvas: Canvas, box: Box, field: Sequence[Runner], target: int, focus: str | None) -> None:
+    """The player in `focus` is always shown, however far down."""
     rows_each = 3 if 3 * len(field) <= box.height else 2 if 2 * len(field) <= box.height else 1
     shown = list(field[: max(box.height // rows_each, 1)])
     shown[-1:] = [runner for runner in field[len(shown) :] if runner.player == focus] or shown[-1:]
@@ -68,7 +68,6 @@ def draw_runners(canvas: Canvas, box: Box, field: Sequence[Runner], target: int,
             draw_name(canvas, Box(x, row.y, row.right - x, 1), runner.name, ink)
             _draw_progress(canvas, row.row(1), runner, target, runner.player == focus)
         canvas.clickable(row._replace(height=rows_each), field.index(runner))
-    return box.below(len(shown) * rows_each)
 
 
 def draw_runner_strip(canvas: Canvas, row: Box, field: Sequence[Runner]) -> None:

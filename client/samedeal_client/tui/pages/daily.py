@@ -12,7 +12,7 @@ from samedeal_client.tui.draw import inks, parts
 from samedeal_client.tui.draw.canvas import Canvas
 from samedeal_client.tui.draw.rankings import draw_rankings
 from samedeal_client.tui.page import Action, Page, after
-from samedeal_client.tui.pages.leaderboard import LeaderboardPage, day_after
+from samedeal_client.tui.pages.leaderboard import LeaderboardPage, day_after, is_update
 from samedeal_client.tui.pages.replay import ReplayPage
 from samedeal_client.tui.shell import Shell
 from samedeal_protocol.formats import CLASSIC
@@ -57,15 +57,10 @@ class DailyPage(Page):
             self.shell.start(self._turn_to(self._day.game, self._past_date()))
 
     def closed(self) -> None:
-        if self.client.race is None:
-            self.shell.start(self.client.leave())
+        self.shell.unsubscribe()
 
     def hear(self, event: Event) -> None:
-        if isinstance(event, Leaderboard) and (event.game, event.date, event.offset) == (
-            self._day.game,
-            self._day.date,
-            0,
-        ):
+        if isinstance(event, Leaderboard) and is_update(event, self._leaders):
             self._leaders = event
 
     def actions(self) -> list[Action]:
@@ -80,7 +75,7 @@ class DailyPage(Page):
             actions.append(
                 Action("v", "replay", lambda: ReplayPage.open(shell, ServerReplays(self.client, race), None))
             )
-        other_game = after(day.game, [game.game for game in shell.connection.games])
+        other_game = after(day.game, shell.connection.game_names)
         return [
             *actions,
             Action("g", "game", lambda: self._turn_to(other_game, self._past_date())),

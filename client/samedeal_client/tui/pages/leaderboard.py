@@ -32,6 +32,11 @@ def day_after(day: str, days: int, today: str) -> str | None:
     return moved if moved < today else None
 
 
+def is_update(heard: Leaderboard, shown: Leaderboard, *, any_day: bool = False) -> bool:
+    same_page = (heard.board, heard.game, heard.offset) == (shown.board, shown.game, shown.offset)
+    return same_page and (any_day or heard.date == shown.date)
+
+
 class LeaderboardPage(ListPage):
     def __init__(self, shell: Shell, choice: _Choice, page: Leaderboard, today: str) -> None:
         super().__init__(shell)
@@ -56,17 +61,11 @@ class LeaderboardPage(ListPage):
         self._is_stale = True
 
     def closed(self) -> None:
-        if self.client.race is None:
-            self.shell.start(self.client.leave())
+        self.shell.unsubscribe()
 
     def hear(self, event: Event) -> None:
-        page = self._page
-        if isinstance(event, Leaderboard) and (event.board, event.game, event.offset) == (
-            page.board,
-            page.game,
-            page.offset,
-        ):
-            self._page = event if self._choice.day in (None, event.date) or event.board != "daily" else page
+        if isinstance(event, Leaderboard) and is_update(event, self._page, any_day=self._choice.day is None):
+            self._show(self._choice, event)
 
     def actions(self) -> list[Action]:
         choice, page = self._choice, self._page
@@ -79,9 +78,7 @@ class LeaderboardPage(ListPage):
             *self.cursor_actions(len(page.rows)),
             turning("tab", "board", top._replace(board=after(choice.board, _BOARDS))),
             *(turning(str(key), "", top._replace(board=board)) for key, board in enumerate(_BOARDS, 1)),
-            turning(
-                "g", "game", top._replace(game=after(page.game, [game.game for game in self.shell.connection.games]))
-            ),
+            turning("g", "game", top._replace(game=after(page.game, self.shell.connection.game_names))),
         ]
         if choice.board == "daily" and page.date:
             actions.append(turning("left", "earlier", top._replace(day=day_after(page.date, -1, self._today))))
@@ -115,9 +112,13 @@ class LeaderboardPage(ListPage):
         draw_rankings(canvas, area.below(2), self._page, self.client.me.player, self.cursor)
 
     async def _turn_to(self, choice: _Choice) -> None:
-        self._page = await _fetch(self.shell, choice)
+        self._show(choice, await _fetch(self.shell, choice))
+
+    def _show(self, choice: _Choice, page: Leaderboard) -> None:
         self.cursor = self.cursor if choice == self._choice else 0
-        self._choice = choice
+        self._choice, self._page = choice, page
+        if choice.day is None and page.date:
+            self._today = max(self._today, page.date)  # Midnight may have passed.
 
 
 async def _fetch(shell: Shell, choice: _Choice) -> Leaderboard:

@@ -96,9 +96,8 @@ class MenuPage(ListPage):
 
         length = plan.format or "sprint"
         target, seconds = FORMATS[length]
-        games = [game.game for game in connection.games]
         return [
-            (choice("g", "Game", game=after(plan.game, games)), connection.title(plan.game)),
+            (choice("g", "Game", game=after(plan.game, connection.game_names)), connection.title(plan.game)),
             (choice("f", "Format", format=after(length, list(FORMATS))), f"{length}, {target} in {seconds // 60} min"),
             (
                 choice("e", "Deal", difficulty=after(plan.difficulty, (None, "easy", "medium", "hard"))),

@@ -34,8 +34,7 @@ class SearchPage(Page):
         return [self.back("cancel")]
 
     def closed(self) -> None:
-        if self.client.race is None:
-            self.shell.start(self.client.leave())
+        self.shell.unsubscribe()
 
     def draw(self, canvas: Canvas) -> None:
         lines = [

@@ -124,7 +124,7 @@ class LobbyPage(Stage, ListPage):
 
     def _settings(self) -> list[tuple[Action, str]]:
         race, client, connection = self.race, self.client, self.shell.connection
-        game = after(race.game, [game.game for game in connection.games])
+        game = after(race.game, connection.game_names)
         length = format_name(race.target, race.seconds)
         target, seconds = FORMATS[after(length, list(FORMATS))]
         difficulty = after(race.difficulty or "any", _DIFFICULTIES)

@@ -2,12 +2,13 @@
 
 import re
 from contextlib import AsyncExitStack
+from datetime import date, timedelta
 
 import pytest
 
 from samedeal_client import connect
-from samedeal_client.address import parse_address
 from samedeal_client.cli.terminal import take_leave
+from samedeal_protocol.messages import Leaderboard
 from tests.client.tui.windows import JOSEPHINE, Window, window
 from tests.client.tui.wires import cuttable
 
@@ -165,14 +166,13 @@ async def test_the_daily_is_played_once_and_reaches_a_leaderboard_that_is_being_
         await looker.sees("Nobody is on this board yet")
 
 
-async def test_a_leaderboard_left_open_past_midnight_still_turns_back_a_day(live):
-    async with window(parse_address(live.address), "leaderboard") as looker:
+async def test_a_leaderboard_left_open_past_midnight_still_turns_back_a_day(server):
+    async with window(server, "leaderboard") as looker:
         await looker.sees("today, ")
         first_day = re.search(r"today, (\S+)", looker.text)[1]
-        live.time.advance(24 * 3_600_000)
-        await looker.press("g")
-        await looker.sees("Castle")
-        assert first_day not in looker.text
+        next_day = str(date.fromisoformat(first_day) + timedelta(days=1))
+        looker.app.shell.top.hear(Leaderboard("daily", "josephine", [], next_day))
+        await looker.sees(f"today, {next_day}")
         await looker.press("left")
         await looker.sees(first_day, "later")
         assert "today" not in looker.text

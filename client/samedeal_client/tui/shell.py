@@ -4,10 +4,10 @@ import asyncio
 from collections.abc import Callable, Coroutine
 from typing import Any, Final, Protocol
 
-from samedeal_client import wording
 from samedeal_client.client import Client
-from samedeal_client.connection import Connection
 from samedeal_client.link import Link
+from samedeal_client.player import wording
+from samedeal_client.player.connection import Connection
 from samedeal_client.session import Event
 from samedeal_client.tui.draw import inks, parts
 from samedeal_client.tui.draw.canvas import Box, Canvas
@@ -18,12 +18,14 @@ from samedeal_protocol.messages import Done, Error, Notice, RaceInfo
 SMALLEST: Final = (72, 20)
 _READING_MS: Final = 2_000
 _READING_MS_PER_CHARACTER: Final = 45
+_SERVER_AWAY: Final = "The server is not answering, so that waits until it does."
 
 Work = Coroutine[Any, Any, object]
 
 
 class Terminal(Protocol):
     def redraw(self) -> None: ...
+    def redraw_after(self, wait_ms: int) -> None: ...
     def bell(self) -> None: ...
     def copy_to_clipboard(self, text: str) -> None: ...
     def finish(self, error: Exception | None = None) -> None: ...
@@ -95,6 +97,8 @@ class Shell:
             return
         if not isinstance(work, Coroutine):
             return
+        if self.connection.is_open and self.connection.client.link is Link.RECONNECTING and not page.is_dialog:
+            self.say(_SERVER_AWAY)
         if page in self._busy:
             work.close()
         else:
@@ -118,6 +122,11 @@ class Shell:
         task.add_done_callback(self._tasks.discard)
         task.add_done_callback(lambda _: work.close())  # It may have been cancelled before it began.
         return task
+
+    def unsubscribe(self) -> None:
+        """Ends a search and a leaderboard's updates; but not in a race, which the same request would end too."""
+        if self.connection.client.race is None:
+            self.start(self.connection.client.leave())
 
     async def stop(self) -> None:
         for task in self._tasks:

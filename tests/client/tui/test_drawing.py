@@ -5,13 +5,13 @@ import re
 import pytest
 from rich.cells import cell_len
 
+from samedeal_client.player.wording import names
 from samedeal_client.state import Board
-from samedeal_client.tui import hand
 from samedeal_client.tui.draw import inks, parts, standings
 from samedeal_client.tui.draw.board import Marks, Tag, draw_board
 from samedeal_client.tui.draw.canvas import Canvas, Look
 from samedeal_client.tui.draw.parts import Column, Line
-from samedeal_client.wording import names
+from samedeal_client.tui.race import hand
 from samedeal_protocol.messages import PlayerProgress, Seat
 
 LOOKS = [Look(colour, unicode) for colour in (True, False) for unicode in (True, False)]
@@ -53,6 +53,18 @@ def test_any_name_stays_text_and_the_columns_line_up(look):
     assert len({cell_len(line[: line.index("|")]) for line in shown}) == 1
     assert all(name in line for name, line in zip(NAMES[: 5 if look.unicode else 4], shown, strict=False))
     assert all(line.isprintable() and (look.unicode or line.isascii()) for line in shown)
+
+
+def test_prose_with_wide_names_wraps_without_losing_a_character():
+    canvas, text = blank(Look()), f"Not ready yet: {'山' * 32}, 山田 山田 山田 山田 山田, and North."
+    parts.draw_prose(canvas, canvas.box.centred(21, 12), [(text, inks.TEXT)])
+    assert "".join("".join(lines(canvas)).split()) == text.replace(" ", "")
+
+
+def test_a_crowded_key_bar_keeps_the_way_out():
+    canvas = blank(Look(), 30)
+    parts.draw_key_bar(canvas, [("left", "earlier"), ("right", "later"), ("n", "next page"), ("escape", "back")])
+    assert lines(canvas)[-1].split() == ["n", "next", "page", "esc", "back"]
 
 
 def test_a_panel_over_half_a_wide_character_leaves_the_row_its_width():

@@ -2,8 +2,13 @@
 
 import re
 from contextlib import AsyncExitStack
+from datetime import date, timedelta
+
+import pytest
 
 from samedeal_client import connect
+from samedeal_client.cli.terminal import take_leave
+from samedeal_protocol.messages import Leaderboard
 from tests.client.tui.windows import JOSEPHINE, Window, window
 from tests.client.tui.wires import cuttable
 
@@ -71,6 +76,14 @@ async def test_a_second_window_takes_the_run_up_and_the_first_lets_go(server):
             assert (await looker.board(2)).score == 2
             await first.sees("Another window took your seat")
             assert first.client.race is None
+
+
+@pytest.mark.parametrize("guest", [False, True])
+async def test_quitting_keeps_a_run_only_for_a_player_who_can_come_back(server, guest):
+    async with window(server, "play", solo=True, guest=guest, **JOSEPHINE) as player:
+        await player.sees("k→up")
+        await take_leave(player.app.shell.connection)
+        assert (player.client.race is None) == guest
 
 
 async def test_a_night_adds_up_points_and_the_host_changes_the_game(server):
@@ -153,6 +166,18 @@ async def test_the_daily_is_played_once_and_reaches_a_leaderboard_that_is_being_
         await looker.sees("Nobody is on this board yet")
 
 
+async def test_a_leaderboard_left_open_past_midnight_still_turns_back_a_day(server):
+    async with window(server, "leaderboard") as looker:
+        await looker.sees("today, ")
+        first_day = re.search(r"today, (\S+)", looker.text)[1]
+        next_day = str(date.fromisoformat(first_day) + timedelta(days=1))
+        looker.app.shell.top.hear(Leaderboard("daily", "josephine", [], next_day))
+        await looker.sees(f"today, {next_day}")
+        await looker.press("left")
+        await looker.sees(first_day, "later")
+        assert "today" not in looker.text
+
+
 async def test_a_wrong_code_in_the_menu_is_explained_in_place(server):
     async with window(server) as player:
         await player.press("j")
@@ -173,6 +198,16 @@ async def test_keys_pressed_while_the_link_is_down_are_played_when_it_is_back(se
         wire.mend()
         assert (await player.board(2)).score == 2
         await player.sees("● connected")
+
+
+async def test_a_choice_made_while_the_link_is_down_says_why_it_waits(server):
+    async with cuttable(server) as wire, window(wire.address, now_ms=lambda: 0) as player:
+        wire.cut()
+        await player.sees("reconnecting")
+        await player.press("l")
+        await player.sees("The server is not answering")
+        wire.mend()
+        await player.sees("Fastest wins")
 
 
 async def test_in_a_big_race_a_spectator_is_sent_the_boards_on_screen(server):

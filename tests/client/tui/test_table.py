@@ -7,6 +7,7 @@ from textual.events import Key
 
 from samedeal_client.tui.app import key_name
 from samedeal_client.tui.draw.canvas import Look
+from samedeal_client.tui.shell import SMALLEST
 from tests.client.tui.windows import CASTLE, JOSEPHINE, window
 
 
@@ -26,7 +27,7 @@ async def test_castle_keeps_the_fingers_on_the_home_keys(server):
         assert (board.score, board.piles["t2"][-1]) == (1, "4H")
 
 
-@pytest.mark.parametrize("picking", [["A"], ["tab", "a"]])
+@pytest.mark.parametrize("picking", [["A"], ["tab", "a"], ["tab", "left_shift", "a"]])
 async def test_a_card_is_placed_by_hand_and_taken_back(server, picking):
     async with window(server, "play", solo=True, **JOSEPHINE) as player:
         await player.sees("a→g")
@@ -75,19 +76,21 @@ async def test_the_mouse_clicks_drags_and_picks(server):
         assert len((await player.board(5)).piles["w"]) == 1
 
 
-async def test_a_held_space_does_not_run_the_stock_away(server):
+async def test_a_held_space_draws_one_card_and_a_doubtful_tap_keeps_its_turn(server):
     clock = [0]
     async with window(server, "play", solo=True, now_ms=lambda: clock[0], **JOSEPHINE) as player:
         await player.sees("a→g")
-        first_repeat, repeats, hiccup = [500], [33] * 10, [200]
-        for wait_ms in [0, *first_repeat, *repeats, *hiccup, *repeats]:
+        for wait_ms in [0, 500, 33, 33, 33]:
             clock[0] += wait_ms
             await player.press(" ")
+        await player.board(1)
+        clock[0] += 500
+        await player.press(" ")
+        clock[0] += 100
         await player.board(2)
-        for wait_ms in [400, 130, 130, 130]:
-            clock[0] += wait_ms
-            await player.press(" ")
-        assert len((await player.board(6)).piles["w"]) == 6
+        clock[0] += 400
+        await player.press(" ", "a", "u")
+        assert len((await player.board(5)).piles["w"]) == 3
 
 
 async def test_keys_are_remapped_in_the_menu_and_remembered(server, home):
@@ -115,6 +118,17 @@ async def test_practice_has_hints_and_help_has_the_rules(server):
         assert "more ─" not in player.text
 
 
+@pytest.mark.parametrize(("deal", "keys"), [(JOSEPHINE, "a s d f g h j k l ;"), (CASTLE, "a s d f j k l ;")])
+async def test_the_smallest_window_cuts_nothing_short_and_help_has_the_keys_of_this_game(server, deal, keys):
+    async with window(server, "play", solo=True, size=SMALLEST, **deal) as player:
+        await player.sees("where the arrow points.")
+        assert "…" not in player.text
+        await player.press("?")
+        await player.sees(keys)
+        assert "…" not in player.text
+        assert ("draw a card" in player.text) == (deal is JOSEPHINE)
+
+
 async def test_without_colour_or_unicode_the_characters_tell_everything(server, monkeypatch):
     monkeypatch.setenv("NO_COLOR", "1")
     async with window(server, "play", solo=True, name="Zoë 山", look=Look(False, False), **JOSEPHINE) as player:
@@ -137,10 +151,11 @@ async def test_keys_meant_for_the_cards_do_not_act_on_the_result(server):
     clock = [0]
     async with window(server, "play", solo=True, now_ms=lambda: clock[0], **CASTLE) as player:
         await player.sees("q→s")
-        await player.client.stop()
+        await player.client.end_round()
         await player.sees("q quit")
-        await player.press("q")
-        assert player.app.return_code is None
+        await player.press("q", "enter", "escape")
+        await player.client.games()
+        assert (player.app.return_code, player.client.race.state) == (None, "finished")
         clock[0] += 2_000
         await player.press("q")
         await player.until(lambda: player.app.return_code == 0)

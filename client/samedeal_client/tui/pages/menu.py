@@ -4,9 +4,9 @@ from collections.abc import Awaitable, Callable
 from dataclasses import replace
 from typing import Any, Final
 
-from samedeal_client import invitations
-from samedeal_client.destination import destination, with_link_read
-from samedeal_client.plan import Plan
+from samedeal_client.player import invitations
+from samedeal_client.player.destination import destination, with_link_read
+from samedeal_client.player.plan import Plan
 from samedeal_client.profile import LOCAL, Profile, parse_server, server_name
 from samedeal_client.tui.draw import banner, inks, parts
 from samedeal_client.tui.draw.canvas import Box, Canvas
@@ -96,9 +96,8 @@ class MenuPage(ListPage):
 
         length = plan.format or "sprint"
         target, seconds = FORMATS[length]
-        games = [game.game for game in connection.games]
         return [
-            (choice("g", "Game", game=after(plan.game, games)), connection.title(plan.game)),
+            (choice("g", "Game", game=after(plan.game, connection.game_names)), connection.title(plan.game)),
             (choice("f", "Format", format=after(length, list(FORMATS))), f"{length}, {target} in {seconds // 60} min"),
             (
                 choice("e", "Deal", difficulty=after(plan.difficulty, (None, "easy", "medium", "hard"))),

@@ -2,15 +2,15 @@
 
 import hashlib
 
-from samedeal_client import wording
-from samedeal_client.replays import ServerReplays
+from samedeal_client.player import wording
+from samedeal_client.player.replays import ServerReplays
 from samedeal_client.tui.draw import banner, chart, inks, parts
 from samedeal_client.tui.draw.canvas import Box, Canvas, Target
 from samedeal_client.tui.draw.parts import Column, Line, Meter
 from samedeal_client.tui.page import Action, ListPage
 from samedeal_client.tui.pages.replay import ReplayPage
 from samedeal_client.tui.pages.sharing import show_challenge
-from samedeal_client.tui.pages.stage import Attendance, Stage
+from samedeal_client.tui.race.stage import Attendance, Stage
 from samedeal_client.tui.shell import Shell
 from samedeal_protocol.messages import RaceInfo, Standing
 from samedeal_protocol.text import printable
@@ -82,9 +82,11 @@ class ResultPage(Stage, ListPage):
         return [*actions, self.back(), Action("q", "quit", self.shell.terminal.finish)]
 
     def press(self, key: str) -> None:
-        if self.shell.connection.keymap.uses(key) and self.shell.now_ms() - self._opened_ms < _SETTLING_MS:
-            return
-        super().press(key)
+        # Enter and Esc put cards down, but whoever stopped their run has none in hand.
+        was_playing = self._own is not None and self._own.ended != "stopped"
+        plays_cards = self.shell.connection.keymap.uses(key) or (was_playing and key in ("enter", "escape"))
+        if not plays_cards or self.shell.now_ms() - self._opened_ms >= _SETTLING_MS:
+            super().press(key)
 
     def click(self, target: Target, *, secondary: bool) -> None:
         if isinstance(target, int):

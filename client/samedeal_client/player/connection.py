@@ -10,8 +10,8 @@ from samedeal_client.address import Address
 from samedeal_client.client import Client, connect
 from samedeal_client.folders import profile_path
 from samedeal_client.keymap import Keymap
-from samedeal_client.network import lan_address
-from samedeal_client.own_server import LOOPBACK, OwnServer
+from samedeal_client.player.network import lan_address
+from samedeal_client.player.own_server import LOOPBACK, OwnServer
 from samedeal_client.profile import Pass, Profile, load_profile, login_name, server_name, update_profile
 from samedeal_protocol.errors import BadInput, ErrorCode, Refused, SamedealError
 from samedeal_protocol.messages import Game
@@ -26,6 +26,7 @@ class Connection:
         self.name = name or profile.name or login_name()
         self.keymap = profile.keys
         self.remote: Address | None = None
+        self.has_key = False  # Then friends need it too.
         self.games: list[Game] = []
         self.notes: list[str] = []  # For the player; whoever shows one removes it.
         self.unfinished_race: str | None = None  # Where a run was going on arrival, until it is taken up.
@@ -50,8 +51,8 @@ class Connection:
 
     @property
     def is_private(self) -> bool:
-        """On the player's own server, while no other machine can reach it."""
-        return self.remote is None and self._own is not None and self._own.host == LOOPBACK
+        """On the player's own server, while it is not open to friends."""
+        return self.remote is None and self._own is not None and self._own.is_private
 
     @property
     def address_for_friends(self) -> Address:
@@ -65,7 +66,11 @@ class Connection:
         for game in self.games:
             if wanted in (game.game, game.game.split("-")[0]):
                 return game
-        raise BadInput(f"there is no game {quoted(name)}; the games are {', '.join(game.game for game in self.games)}")
+        raise BadInput(f"there is no game {quoted(name)}; the games are {', '.join(self.game_names)}")
+
+    @property
+    def game_names(self) -> list[str]:
+        return [game.game for game in self.games]
 
     def title(self, game: str) -> str:
         return printable(
@@ -92,6 +97,7 @@ class Connection:
             self.games = await client.games()
             old, self._closer = self._closer, closer.pop_all()
         self._client, self.remote, self.unfinished_race = client, remote, client.me.race
+        self.has_key = bool(key)
         await old.aclose()
         granted = replace(known, token=client.me.token, key=key if remote else None)
         if claim:
@@ -115,7 +121,7 @@ class Connection:
     async def open_to_friends(self, host: str) -> None:
         """Restarts the player's own server where other machines can reach it."""
         await self.close()
-        self._own = OwnServer(host, None)
+        self._own = OwnServer(host, None, key=self._own.key if self._own else None)
         try:
             await self.open(None)
         except SamedealError:
@@ -123,8 +129,12 @@ class Connection:
             raise
 
     async def rename(self, name: str) -> None:
-        self.name = clean_name(name)
-        await self.open(self.remote)
+        before, self.name = self.name, clean_name(name)
+        try:
+            await self.open(self.remote)
+        except SamedealError:
+            self.name = before
+            raise
 
     def remap(self, keymap: Keymap) -> None:
         self.keymap = keymap

@@ -4,9 +4,9 @@ import ipaddress
 from typing import NamedTuple
 
 from samedeal_client.address import Address
-from samedeal_client.connection import Connection
-from samedeal_client.network import lan_address
-from samedeal_client.own_server import LOOPBACK
+from samedeal_client.player.connection import Connection
+from samedeal_client.player.network import lan_address
+from samedeal_client.player.own_server import LOOPBACK
 from samedeal_protocol.errors import ErrorCode, Refused
 from samedeal_protocol.text import printable
 
@@ -31,6 +31,8 @@ def to_race(connection: Connection, code: str) -> Invitation:
             f"These work on your network while this window is open. From further away: share a VPN, or forward "
             f"TCP port {address.port} on your router, and use that address."
         )
+    if connection.has_key:
+        advice += " They need the key as well: --key, in a terminal."
     return Invitation(_line("join", address, code), _link(address, f"/r/{code}"), advice)
 
 

@@ -16,7 +16,7 @@ from samedeal_client.player.destination import destination, with_link_read
 from samedeal_client.player.network import best_address
 from samedeal_client.player.own_server import OwnServer
 from samedeal_client.player.plan import Plan
-from samedeal_client.profile import Profile, load_profile
+from samedeal_client.player.profile import Profile, load_profile
 
 
 @pytest.fixture(autouse=True)

@@ -6,8 +6,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from msgspec.structs import replace
 
-from samedeal_client.keymap import Keymap
-from samedeal_client.profile import Pass, Profile, load_profile, update_profile
+from samedeal_client.player.keymap import Keymap
+from samedeal_client.player.profile import Pass, Profile, load_profile, update_profile
 from samedeal_protocol.errors import BadInput
 
 CLEAN = Profile("Zoë", "example.org:8765", {"example.org:8765": Pass("ToKen", "Key")}, Keymap(undo="z"))

@@ -11,7 +11,7 @@ import jsonschema
 import msgspec
 import pytest
 
-from samedeal_client.profile import load_profile
+from samedeal_client.player.profile import load_profile
 from samedeal_protocol import limits, messages
 from samedeal_protocol.records import read_record
 from samedeal_protocol.schema import json_schema

@@ -8,11 +8,11 @@ from contextlib import contextmanager
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from samedeal_client.folders import profile_path
 from samedeal_client.player.destination import Destination, destination, names_a_file, with_link_read
+from samedeal_client.player.folders import profile_path
 from samedeal_client.player.own_server import OwnServer
 from samedeal_client.player.plan import Plan
-from samedeal_client.profile import LOCAL, load_profile
+from samedeal_client.player.profile import LOCAL, load_profile
 from samedeal_protocol.errors import BadInput, ErrorCode, Refused, SamedealError
 from samedeal_protocol.text import clean_name
 

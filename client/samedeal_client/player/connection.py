@@ -8,11 +8,11 @@ from msgspec.structs import replace
 
 from samedeal_client.address import Address
 from samedeal_client.client import Client, connect
-from samedeal_client.folders import profile_path
-from samedeal_client.keymap import Keymap
+from samedeal_client.player.folders import profile_path
+from samedeal_client.player.keymap import Keymap
 from samedeal_client.player.network import lan_address
 from samedeal_client.player.own_server import LOOPBACK, OwnServer
-from samedeal_client.profile import Pass, Profile, load_profile, login_name, server_name, update_profile
+from samedeal_client.player.profile import Pass, Profile, load_profile, login_name, server_name, update_profile
 from samedeal_protocol.errors import BadInput, ErrorCode, Refused, SamedealError
 from samedeal_protocol.messages import Game
 from samedeal_protocol.text import clean_name, printable, quoted

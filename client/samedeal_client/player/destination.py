@@ -9,7 +9,7 @@ from typing import Final, NamedTuple
 from samedeal_client.address import Address, parse_invitation
 from samedeal_client.player.own_server import LOOPBACK
 from samedeal_client.player.plan import Plan
-from samedeal_client.profile import LOCAL, Profile, parse_server
+from samedeal_client.player.profile import LOCAL, Profile, parse_server
 
 _PAGE_LINK: Final = re.compile(
     r"(?P<server>.*[^/])/(?P<page>r|watch|ghost|replay)/(?P<race>[^/?#]+)(?:/(?P<seat>[0-9]{1,2}))?/?"

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Final
 
 from samedeal_client.address import DEFAULT_PORT, Address
-from samedeal_client.folders import data_folder
+from samedeal_client.player.folders import data_folder
 from samedeal_protocol.errors import SamedealError
 from samedeal_protocol.text import printable
 

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from samedeal_client.client import Client
-from samedeal_client.folders import cause
 from samedeal_client.link import Link, Unreachable
+from samedeal_client.player.folders import cause
 from samedeal_client.player.own_server import SERVER_COMMAND
 from samedeal_protocol import limits
 from samedeal_protocol.codec import Encoding, decode_message

@@ -11,11 +11,11 @@ from textual.pilot import Pilot
 
 from samedeal_client import Board, Client, session
 from samedeal_client.address import Address
-from samedeal_client.folders import profile_path
 from samedeal_client.player.connection import Connection
+from samedeal_client.player.folders import profile_path
 from samedeal_client.player.plan import Plan
+from samedeal_client.player.profile import load_profile
 from samedeal_client.player.replays import FileReplays
-from samedeal_client.profile import load_profile
 from samedeal_client.tui.app import SamedealApp
 from samedeal_client.tui.draw.canvas import Look
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from samedeal_client.keymap import Keymap
+from samedeal_client.player.keymap import Keymap
 from samedeal_client.tui.draw import inks, parts
 from samedeal_client.tui.draw.canvas import Canvas
 from samedeal_client.tui.page import Action, Page

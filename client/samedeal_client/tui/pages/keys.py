@@ -4,7 +4,7 @@ from typing import Final
 
 from msgspec.structs import replace
 
-from samedeal_client.keymap import Keymap, checked
+from samedeal_client.player.keymap import Keymap, checked
 from samedeal_client.tui.draw import inks, parts
 from samedeal_client.tui.draw.canvas import Canvas
 from samedeal_client.tui.draw.parts import Column, Line

@@ -7,7 +7,7 @@ from typing import Any, Final
 from samedeal_client.player import invitations
 from samedeal_client.player.destination import destination, with_link_read
 from samedeal_client.player.plan import Plan
-from samedeal_client.profile import LOCAL, Profile, parse_server, server_name
+from samedeal_client.player.profile import LOCAL, Profile, parse_server, server_name
 from samedeal_client.tui.draw import banner, inks, parts
 from samedeal_client.tui.draw.canvas import Box, Canvas
 from samedeal_client.tui.page import Action, ListPage, after

@@ -1,7 +1,7 @@
 """Playing: one key makes one move."""
 
-from samedeal_client.keymap import unshifted
 from samedeal_client.player import wording
+from samedeal_client.player.keymap import unshifted
 from samedeal_client.session import Event
 from samedeal_client.state import Board
 from samedeal_client.tui.draw import inks, parts

@@ -13,8 +13,8 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from samedeal_client.address import Address, parse_address
-from samedeal_client.folders import cause
-from samedeal_client.keymap import Keymap, checked
+from samedeal_client.player.folders import cause
+from samedeal_client.player.keymap import Keymap, checked
 from samedeal_protocol import limits
 from samedeal_protocol.errors import BadInput
 from samedeal_protocol.text import clean_name, decode_file, explain, quoted

@@ -34,6 +34,7 @@ bench: .venv/for-dev
 	$(BIN)/python -m tests.bench.servers $(ARGS)
 	$(BIN)/python -m tests.bench.starting
 	$(BIN)/python -m tests.bench.leaderboards
+	$(BIN)/python -m tests.bench.cluster
 
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "samedeal needs Python 3.11 or later; try: make PYTHON=python3.11")'

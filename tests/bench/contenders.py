@@ -94,14 +94,18 @@ class Colyseus(Peer):
         return message[2 : 2 + (message[1] & 31)].decode() if message.startswith(self.DATA) else ""
 
 
+def cpu_us_of(pid):
+    """Of all its threads."""
+    return sum(int(file.read_text().split()[0]) for file in Path(f"/proc/{pid}/task").glob("*/schedstat")) / 1000
+
+
 class Running:
     def __init__(self, process, dialect):
         self._process, self.dialect = process, dialect
 
     def cpu_us(self):
-        """Of all its threads. Workers that only refill the pool are not a cost of moves."""
-        threads = Path(f"/proc/{self._process.pid}/task").glob("*/schedstat")
-        return sum(int(file.read_text().split()[0]) for file in threads) / 1000
+        """Workers that only refill the pool are not a cost of moves."""
+        return cpu_us_of(self._process.pid)
 
     def resident_kib(self):
         return int(Path(f"/proc/{self._process.pid}/statm").read_text().split()[1]) * resource.getpagesize() / 1024

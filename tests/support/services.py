@@ -46,6 +46,9 @@ def wait_for_port(port, process):
 
 
 class Postgres:
+    def __init__(self, *, syncs=False):
+        self._syncs = syncs
+
     def __enter__(self):
         self._bin = Path(program("pg_ctl", "usr/lib/postgresql/*/bin")).parent
         self._folder, self.port, self._numbers = Path(tempfile.mkdtemp()), free_port(), itertools.count()
@@ -65,11 +68,15 @@ class Postgres:
         shutil.rmtree(self._folder)
 
     def start(self):
-        options = f"-h 127.0.0.1 -p {self.port} -k {self._folder} -c fsync=off"
+        options = f"-h 127.0.0.1 -p {self.port} -k {self._folder} -c fsync={self._syncs}"
         self._run("pg_ctl", "start", "--wait", "--log", self._folder / "log", "-o", options)
 
     def stop(self):
         self._run("pg_ctl", "stop", "--mode=immediate")
+
+    def pids(self):
+        first = (self._folder / "data/postmaster.pid").read_text().split()[0]
+        return [first, *Path(f"/proc/{first}/task/{first}/children").read_text().split()]
 
     def new_database(self, *, migrated=False):
         name = f"test{next(self._numbers)}"
@@ -96,6 +103,7 @@ class Redis:
     def __enter__(self):
         command = [program("redis-server"), "--bind", "127.0.0.1", "--port", str(self.port), "--save", ""]
         self._process = subprocess.Popen(command, stdout=subprocess.DEVNULL, cwd=tempfile.gettempdir())
+        self.pid = self._process.pid
         wait_for_port(self.port, self._process)
         return self
 

@@ -1,0 +1,149 @@
+"""What a move, a race and a takeover cost a cluster, beside one server on SQLite: python -m tests.bench.cluster"""
+
+import asyncio
+import contextlib
+import gc
+import itertools
+import statistics
+import tempfile
+import time
+from functools import partial
+from pathlib import Path
+
+import msgpack
+import psycopg
+
+from samedeal_protocol.codec import Encoding
+from samedeal_server.commands.crowd import Crowd, Dialect, Link, in_waves
+from samedeal_server.commands.loading import winning_scripts
+from samedeal_server.commands.process import event_loop_runner, make_room_for
+from tests.bench.contenders import cpu_us_of
+from tests.support.services import Postgres, Redis
+from tests.support.serving import ServerProcess
+
+ROUNDS = 3
+PLAYERS, MOVES_PER_SECOND_EACH = 1000, 1
+RACES = 200
+ORPHANS, ORPHAN_MOVES = 2000, 60
+
+
+class Balanced(Dialect):
+    """Opens connections at these nodes in turn."""
+
+    def __init__(self, *nodes):
+        self._urls = itertools.cycle([f"ws://{node.address}/ws" for node in nodes])
+
+    async def greet(self):
+        link = await Link.open(next(self._urls), Encoding.MSGPACK.value)
+        await self.ask(link, "welcome", type="hello", name="Bench")
+        return link
+
+
+class Site:
+    """Two nodes with their PostgreSQL and Redis, or one server on SQLite."""
+
+    def __init__(self, stack, *, clustered):
+        folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
+        self._postgres = self._redis = None
+        servers = [ServerProcess(folder)]
+        if clustered:
+            self._postgres, self._redis = stack.enter_context(Postgres(syncs=True)), stack.enter_context(Redis())
+            self.url = self._postgres.new_database()
+            servers = [ServerProcess(folder, "--redis", self._redis.url, db=self.url, name=name) for name in "ab"]
+        self.nodes = [stack.enter_context(server) for server in servers]
+
+    def sql(self, statement):
+        with psycopg.connect(self.url, autocommit=True) as connection:
+            return connection.execute(statement).fetchall()
+
+    async def cpu_us_of(self, work):
+        """What the nodes, PostgreSQL and Redis spend on it."""
+        before = self._cpu_us()
+        outcome = await work
+        return [now - then for now, then in zip(self._cpu_us(), before, strict=True)], outcome
+
+    def _cpu_us(self):
+        pids = [[node.process.pid for node in self.nodes]]
+        pids += [self._postgres.pids(), [self._redis.pid]] if self._postgres else [[], []]
+        return [sum(map(cpu_us_of, group)) for group in pids]
+
+
+async def seat(crowd, scripts, players, *ways):
+    """Each way is the nodes of a race's two players; the first owns it."""
+
+    async def pair(nodes, script):
+        crowd.add(await Balanced(*nodes).seat(script), script)
+
+    races = zip(itertools.cycle(ways), itertools.cycle(scripts))
+    await in_waves([partial(pair, *race) for race in itertools.islice(races, players // 2)])
+
+
+async def moves(stack, scripts):
+    print(f"{PLAYERS:,} players, {MOVES_PER_SECOND_EACH} move a second each, on one owner; CPU in µs a move")
+    alone, cluster = Site(stack, clustered=False), Site(stack, clustered=True)
+    (only,), (one, two) = alone.nodes, cluster.nodes
+    cases = {
+        "SQLite": (alone, (only, only), Crowd(Balanced())),
+        "cluster, none relayed": (cluster, (one, one), Crowd(Balanced())),
+        "cluster, half relayed": (cluster, (one, two), Crowd(Balanced())),
+    }
+    for _, way, crowd in cases.values():
+        await seat(crowd, scripts, PLAYERS, way)
+    rounds = {name: [] for name in cases}
+    for _, (name, (site, _, crowd)) in itertools.product(range(ROUNDS), cases.items()):
+        spent, tally = await site.cpu_us_of(crowd.play(5, MOVES_PER_SECOND_EACH))
+        assert len(tally.latencies_ms) == tally.sent, "moves went unanswered"
+        rounds[name].append([*(us / tally.sent for us in spent), tally.percentile_ms(50), tally.percentile_ms(99)])
+    for name, found in rounds.items():
+        nodes, postgres, redis, p50, p99 = map(statistics.median, zip(*found, strict=True))
+        print(f"  {name:22} nodes {nodes:4.0f}, PostgreSQL {postgres:3.0f}, Redis {redis:3.0f};", end=" ")
+        print(f"p50 {p50:.1f} ms, p99 {p99:.1f} ms")
+
+
+async def races(stack, _scripts):
+    print(f"{RACES} quick matches, from two new players' hellos to the rated result; CPU in ms a race")
+    site = Site(stack, clustered=True)
+    dialect = Balanced(*site.nodes)
+    seeds = f"SELECT md5(n::text) || md5(n::text), 'josephine', 'easy' FROM generate_series(1, {2 * RACES}) n"
+    site.sql(f"INSERT INTO pool {seeds} RETURNING 1")
+    while site.sql("SELECT 1 FROM pool WHERE node IS NULL"):
+        await asyncio.sleep(0.1)
+
+    async def seek(delay_seconds):
+        await asyncio.sleep(delay_seconds)
+        link = await dialect.greet()
+        await dialect.ask(link, "view", type="match", game="josephine")
+        link.send(msgpack.packb({"type": "stop"}))
+        await dialect.ask(link, "result")
+        link.transport.close()
+
+    spent, _ = await site.cpu_us_of(asyncio.gather(*(seek(player / 40) for player in range(2 * RACES))))
+    assert site.sql("SELECT count(*) FROM results WHERE ranked") == [(2 * RACES,)]
+    print("  nodes {:.1f}, PostgreSQL {:.1f}, Redis {:.2f}".format(*(us / RACES / 1000 for us in spent)))
+
+
+async def takeover(stack, scripts):
+    print(f"A node is killed with {ORPHANS:,} players, each {ORPHAN_MOVES} moves in")
+    site, crowd = Site(stack, clustered=True), Crowd(Balanced())
+    doomed = site.nodes[0]
+    await seat(crowd, scripts, ORPHANS, (doomed, doomed))
+    await crowd.play(ORPHAN_MOVES, 2)
+    ((owner, rooms),) = site.sql("SELECT node, count(*) FROM leases GROUP BY node")
+    doomed.kill()
+    killed_at = time.perf_counter()
+    while site.sql(f"SELECT count(*) FROM leases WHERE node <> {owner} AND stopped_ms IS NULL") != [(rooms,)]:
+        await asyncio.sleep(0.1)
+    print(f"  all {rooms:,} races go on elsewhere after {time.perf_counter() - killed_at:.1f} s (target: 10 at most)")
+
+
+def main():
+    make_room_for(ORPHANS + 3 * PLAYERS)
+    scripts = winning_scripts(per_game=4)
+    gc.disable()  # A pause here would be charged to the server as latency.
+    for part in (moves, races, takeover):
+        with contextlib.ExitStack() as stack, event_loop_runner() as runner:
+            runner.run(part(stack, scripts))
+
+
+if __name__ == "__main__":
+    main()

@@ -131,7 +131,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--deals", type=int, default=200, help="for each game and part (default: 200)")
     parser.add_argument("--label", default="benchmark", help="the seeds are made from it; tune with another")
-    parser.add_argument("--game", action="append", choices=GAMES, help="default: both")
+    parser.add_argument("--game", action="append", choices=GAMES, help="default: all")
     parser.add_argument("--part", action="append", choices=PARTS, help="default: all")
     args = parser.parse_args()
     if args.deals < 1:

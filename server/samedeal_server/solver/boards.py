@@ -9,10 +9,10 @@ from samedeal_protocol.notation import DRAW, FACE_DOWN, FOUNDATION, STOCK, WASTE
 from samedeal_server.engine.cards import DECK
 from samedeal_server.engine.carrying import carry_steps, longest_carry
 from samedeal_server.engine.game import Game
-from samedeal_server.engine.games import game_named
 
 HIDDEN: Final = len(DECK)  # A card is its index in DECK. A face-down one fits nowhere, so a search stops at it.
 UP: Final = 31  # As a move's target: the foundations.
+_NUMBER: Final = {card: number for number, card in enumerate(DECK)}
 
 Move = tuple[int, int, int]  # Source pile, target pile, cards.
 Board = tuple[tuple[bytes, ...], "Foundations"]  # The piles in the order of `Rules.names`, each bottom to top.
@@ -54,6 +54,7 @@ class Rules:
         self._number = _first_of_each_kind(game) | {FACE_DOWN: HIDDEN}
         self.takes = [self._numbers(game.column_takes[top]) for top in DECK] + [b""]
         self._openers = self._numbers(game.empty_column_takes)
+        self._can_carry = len(game.empty_column_takes) == len(DECK)  # A carry parks any card on an empty column.
 
     def board(self, piles: ReadOnlyPiles) -> Board:
         tops = sorted(DECK[self._number[piles[name][-1]]] for name in self.game.foundations if piles.get(name))
@@ -79,7 +80,7 @@ class Rules:
                 empty.append(target)
         if self.game.moves_runs:
             longest = longest_to_empty = len(DECK)
-        elif carries and empty:
+        elif carries and empty and self._can_carry:
             longest, longest_to_empty = longest_carry(len(empty)), longest_carry(len(empty) - 1)
         else:
             longest = longest_to_empty = 1
@@ -140,8 +141,9 @@ class Rules:
         return bytes(sorted({self._number[card] for card in cards}))
 
 
+@cache
 def rules_of(game: Game) -> Rules:
-    return _shared_rules(game.name, tuple(game.options.items()))
+    return Rules(game)
 
 
 def after(board: Board, move: Move) -> Board:
@@ -154,14 +156,6 @@ def after(board: Board, move: Move) -> Board:
     else:
         piles[target] += pile[-cards:]
     return tuple(piles), foundations
-
-
-_NUMBER: Final = {card: number for number, card in enumerate(DECK)}
-
-
-@cache
-def _shared_rules(name: str, options: tuple[tuple[str, str], ...]) -> Rules:
-    return Rules(game_named(name, dict(options)))
 
 
 def _first_of_each_kind(game: Game) -> dict[Card, int]:

@@ -1,7 +1,7 @@
 """Bots: one brain at three levels, deciding from a player's view alone."""
 
 import random
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Final
 
@@ -11,7 +11,7 @@ from samedeal_server.engine.position import Position
 from samedeal_server.solver.boards import Board, Move, Rules, after, rules_of
 from samedeal_server.solver.exploring import Exploration, Node
 from samedeal_server.solver.lines import written_line
-from samedeal_server.solver.weights import SEEING_FACE_UP
+from samedeal_server.solver.tuning import tuning_of
 
 _PATIENCE: Final = 3  # A bot looks this many times further before it gives up.
 
@@ -19,14 +19,13 @@ _PATIENCE: Final = 3  # A bot looks this many times further before it gives up.
 @dataclass(frozen=True)
 class Level:
     name: str
-    nodes: Mapping[str, int]  # For each game, the positions weighed for one plan.
     pause_ms: int  # The usual time over a move to a column.
 
 
 LEVELS: Final = {
-    1: Level("Pip", {"josephine": 2, "castle-of-indolence": 3}, pause_ms=4500),
-    2: Level("Jack", {"josephine": 8, "castle-of-indolence": 100}, pause_ms=3000),
-    3: Level("Ace", {"josephine": 1000, "castle-of-indolence": 1000}, pause_ms=2100),
+    1: Level("Pip", pause_ms=4500),
+    2: Level("Jack", pause_ms=3000),
+    3: Level("Ace", pause_ms=2100),
 }
 
 
@@ -36,7 +35,7 @@ def plan(game: Game, seen: ReadOnlyPiles, level: int) -> list[str]:
     Each plan scores, turns up a card or lowers the position's cost, so plans cannot follow one another for ever.
     """
     rules = rules_of(game)
-    return choose_moves(rules, rules.board(seen), LEVELS[level].nodes[game.name])
+    return choose_moves(rules, rules.board(seen), tuning_of(game).plan_nodes[level])
 
 
 def choose_moves(rules: Rules, board: Board, nodes: int) -> list[str]:
@@ -62,7 +61,7 @@ def play_out(position: Position, level: int) -> Iterator[str]:
 
 
 def _best_path(rules: Rules, start: Board, nodes: int) -> list[Move]:
-    weights = SEEING_FACE_UP[rules.game.name]
+    weights = tuning_of(rules.game).seeing_face_up
     walk = iter(Exploration(rules, start, weights, draws=False))
     root = next(walk)
     if root.moves:

@@ -2,24 +2,21 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass
-from typing import Final, Literal
+from typing import Final
 
 from samedeal_protocol.notation import Piles
+from samedeal_protocol.requests import Difficulty
 from samedeal_server.engine.deals import deal_seed
 from samedeal_server.engine.game import Game
+from samedeal_server.engine.games import GAMES
 from samedeal_server.engine.position import Position
 from samedeal_server.solver.bots import play_out
 from samedeal_server.solver.search import solve
+from samedeal_server.solver.tuning import tuning_of
 
-Difficulty = Literal["easy", "medium", "hard"]
-
-DEFAULT_DIFFICULTIES: Final[dict[str, tuple[Difficulty, ...]]] = {
-    "josephine": ("easy", "medium"),
-    "castle-of-indolence": ("easy", "medium"),
-}
+DEFAULT_DIFFICULTIES: Final[dict[str, tuple[Difficulty, ...]]] = dict.fromkeys(GAMES, ("easy", "medium"))
 PROOF_NODES: Final = 6000
 _GRADING_LEVEL: Final = 2
-_MEDIUM_SCORE: Final = {"josephine": 40, "castle-of-indolence": 26}
 
 
 @dataclass(frozen=True)
@@ -46,4 +43,4 @@ def grade(game: Game, layout: Piles) -> Difficulty:
         pass
     if position.outcome == "won":
         return "easy"
-    return "medium" if position.score >= _MEDIUM_SCORE[game.name] else "hard"
+    return "medium" if position.score >= tuning_of(game).medium_score else "hard"

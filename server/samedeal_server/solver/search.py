@@ -11,7 +11,7 @@ from samedeal_server.engine.position import Position
 from samedeal_server.solver.boards import HIDDEN, rules_of
 from samedeal_server.solver.exploring import MOST_NODES, Exploration
 from samedeal_server.solver.lines import written_line
-from samedeal_server.solver.weights import SEEING_ALL
+from samedeal_server.solver.tuning import tuning_of
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,7 @@ def solve(
     if any(HIDDEN in pile for pile in start[0]):
         raise ValueError("the solver needs every card: a face-down one would make the game look lost")
     visited = 0
-    for visited, node in enumerate(Exploration(rules, start, SEEING_ALL[game.name], draws=True)):
+    for visited, node in enumerate(Exploration(rules, start, tuning_of(game).seeing_all, draws=True)):
         if not any(node.board[0]):
             line = written_line(rules, start, node.path())
             check_win(game, piles, line)

@@ -1,20 +1,18 @@
-import itertools
 import pickle
+from itertools import count
 
-from samedeal_server.engine.games import GAMES
+import pytest
+
 from samedeal_server.solver import proving
 from samedeal_server.solver.proving import DEFAULT_DIFFICULTIES, prove
-from tests.server.solver.positions import CASTLE, both_games, deal, played, seed
+from tests.server.solver.positions import CASTLE, JOSEPHINE, deal, played, seed
 
 
-def test_every_game_has_default_grades():
-    assert DEFAULT_DIFFICULTIES.keys() == GAMES.keys()
-
-
-@both_games
-def test_a_default_deal_is_winnable_and_the_same_every_time(game):
+# The first default deal of each game: looking from 0 takes seconds.
+@pytest.mark.parametrize(("game", "first"), [(JOSEPHINE, 2), (CASTLE, 68)], ids=["josephine", "castle"])
+def test_a_default_deal_is_winnable_and_the_same_every_time(game, first):
     wanted = DEFAULT_DIFFICULTIES[game.name]
-    number, proven = next((n, found) for n in itertools.count() if (found := prove(game, seed(n), wanted=wanted)))
+    number, proven = next((n, found) for n in count(first) if (found := prove(game, seed(n), wanted=wanted)))
     assert (proven.seed, proven.difficulty in wanted) == (seed(number), True)
     assert played(game, deal(game, number), proven.line).outcome == "won"
     assert prove(pickle.loads(pickle.dumps(game)), seed(number)) == pickle.loads(pickle.dumps(proven))

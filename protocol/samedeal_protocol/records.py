@@ -45,7 +45,7 @@ def read_record(content: bytes) -> Record:
     """Checks the shape only. Whether its deal and moves make sense is for the engine to say."""
     if len(content) > limits.RECORD_BYTES:
         raise BadInput(f"a record holds at most {limits.RECORD_BYTES // 2**20} MiB")
-    text = decode_file(content).strip().rstrip("\x1a")
+    text = decode_file(content).rstrip().rstrip("\x1a")
     if not text:
         raise BadInput("the file is empty")
     try:
@@ -92,5 +92,5 @@ def _too_deep() -> BadInput:
 def _line_of(error: Exception, text: str) -> str:
     if not (match := re.search(r"\(byte (\d+)\)", str(error))):
         return ""
-    line = text.encode()[: int(match[1])].count(b"\n") + 1
+    line = len(re.findall(rb"\r\n?|\n", text.encode()[: int(match[1])])) + 1
     return f" on line {line}"

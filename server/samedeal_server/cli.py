@@ -10,6 +10,7 @@ from typing import NoReturn
 
 from samedeal_protocol.errors import SamedealError
 from samedeal_protocol.text import printable
+from samedeal_server.commands.files import cause_of
 from samedeal_server.options import CONFIG, DB, RUN_OPTIONS, Option
 
 _PLAYER_HELP = "an id, its first four characters or more, a name, or NAME#ID"
@@ -32,7 +33,7 @@ def _parser() -> argparse.ArgumentParser:
     _add_options(command("run", "serving", "serve races"), RUN_OPTIONS)
 
     deal = command("deal", "records", "show a deal; a fresh one unless a seed or number is given")
-    deal.add_argument("game", metavar="GAME", help="josephine or castle-of-indolence")
+    deal.add_argument("game", metavar="GAME", help="such as josephine or castle")
     source = deal.add_mutually_exclusive_group()
     source.add_argument("--seed", metavar="HEX", help="64 hex digits")
     source.add_argument("--pysol", metavar="N", help="a PySolFC game number")
@@ -69,30 +70,39 @@ def _parser() -> argparse.ArgumentParser:
     load.add_argument("--moves", type=int, default=20, metavar="N", help="for each, up to 100 (default: 20)")
     load.add_argument("--key", help="of a closed server")
 
-    def operation(name: str, summary: str) -> argparse.ArgumentParser:
-        added = command(name, "operating", summary)
+    def on_database(name: str, module: str, summary: str) -> argparse.ArgumentParser:
+        added = command(name, module, summary)
         _add_options(added, (DB, CONFIG))
         return added
 
-    rename = operation("rename", "give a player another name, which they cannot change")
-    rename.add_argument("player", metavar="PLAYER", help=_PLAYER_HELP)
-    rename.add_argument("name", metavar="NAME")
+    rename = on_database("rename", "moderating", "give a player another name, which they cannot change")
+    rename.add_argument("player", type=_text, metavar="PLAYER", help=_PLAYER_HELP)
+    rename.add_argument("name", type=_text, metavar="NAME")
     rename.add_argument("--unlock", action="store_true", help="let them choose their name again")
 
-    ban = operation("ban", "shut a player out, and take them off the leaderboards")
-    ban.add_argument("player", metavar="PLAYER", help=_PLAYER_HELP)
+    ban = on_database("ban", "moderating", "shut a player out, and take them off the leaderboards")
+    ban.add_argument("player", type=_text, metavar="PLAYER", help=_PLAYER_HELP)
     ban.add_argument("--undo", action="store_true", help="lift the ban, and put their results back")
 
-    operation("strike", "take a race off the leaderboards and out of the ratings").add_argument(
-        "race", metavar="RACE_ID"
-    )
-    operation("backup", "copy the database, even while it is served").add_argument("file", metavar="FILE")
-    operation("restore", "make a new database from a backup").add_argument("file", metavar="FILE")
+    strike = on_database("strike", "moderating", "take a race off the leaderboards and out of the ratings")
+    strike.add_argument("race", type=_text, metavar="RACE_ID")
 
-    copy = command("copy", "operating", "copy a stopped server's SQLite database into an empty PostgreSQL one")
+    on_database("backup", "backups", "copy the database, even while it is served").add_argument("file", metavar="FILE")
+    on_database("restore", "backups", "make a new database from a backup").add_argument("file", metavar="FILE")
+
+    copy = command("copy", "backups", "copy a stopped server's SQLite database into an empty PostgreSQL one")
     copy.add_argument("file", metavar="FILE")
     copy.add_argument("url", metavar="URL", help="postgresql://...")
     return parser
+
+
+def _text(argument: str) -> str:
+    """Python passes on bytes that the locale cannot decode, which no database would take."""
+    try:
+        argument.encode()
+    except UnicodeEncodeError:
+        raise argparse.ArgumentTypeError("it is not text in this terminal's encoding") from None
+    return argument
 
 
 def _add_options(parser: argparse.ArgumentParser, options: Iterable[Option]) -> None:
@@ -116,12 +126,26 @@ def main(argv: list[str] | None = None) -> int:
         status: int = getattr(importlib.import_module(f"samedeal_server.commands.{args.module}"), args.function)(args)
         sys.stdout.flush()
     except SamedealError as error:
-        print(f"samedeal-server: {printable(str(error))}", file=sys.stderr)
-        return 2
+        return _complain(str(error))
     except BrokenPipeError:
-        # Python flushes once more at exit; give it somewhere to write.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        _drop_output()
         return 141
+    except OSError as error:
+        try:
+            sys.stdout.flush()
+        except OSError:
+            _drop_output()
+        return _complain(f"{error.filename}: {cause_of(error)}" if error.filename else cause_of(error))
     except KeyboardInterrupt:
         return 130
     return status
+
+
+def _complain(cause: str) -> int:
+    print(f"samedeal-server: {printable(cause)}", file=sys.stderr)
+    return 2
+
+
+def _drop_output() -> None:
+    """Python flushes once more at exit; this gives it somewhere to write."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

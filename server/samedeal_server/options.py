@@ -3,6 +3,11 @@
 from typing import Final, Literal, NamedTuple
 
 
+class Shape(NamedTuple):
+    pattern: str
+    in_words: str
+
+
 class Option(NamedTuple):
     name: str
     kind: Literal["text", "number", "switch", "list"]
@@ -11,6 +16,7 @@ class Option(NamedTuple):
     placeholder: str | None = None
     choices: tuple[str, ...] = ()
     span: range = range(0)
+    shape: Shape | None = None  # Of each item of a list.
 
     @property
     def flag(self) -> str:
@@ -20,6 +26,11 @@ class Option(NamedTuple):
     def variable(self) -> str:
         return "SAMEDEAL_" + self.name.upper()
 
+
+# A browser names a site in just this way, so anything else would never match.
+_ORIGIN: Final = Shape(
+    r"\*|null|[a-z][a-z0-9+.-]*://[^/*?#\s]+/?", "* or a site with no path, such as https://example.org"
+)
 
 CONFIG: Final = Option("config", "text", None, "a TOML settings file", "FILE")
 DB: Final = Option(
@@ -41,7 +52,7 @@ RUN_OPTIONS: Final = (
     ),
     Option("key", "text", None, "close the server to everyone who lacks this key", "KEY"),
     Option("trusted_proxy", "list", (), "an address or network whose X-Forwarded-For is believed", "CIDR"),
-    Option("origin", "list", (), "another site whose pages may connect; * for any", "URL"),
+    Option("origin", "list", (), "another site whose pages may connect; * for any", "URL", shape=_ORIGIN),
     Option("no_limits", "switch", False, "lift the rate and per-address limits, for load tests"),
     Option("log_level", "text", "info", "the least that is logged", choices=("debug", "info", "warning", "error")),
     Option(

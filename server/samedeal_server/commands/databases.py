@@ -8,6 +8,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from samedeal_protocol.errors import BadInput
+from samedeal_server.commands.files import failing_as
 from samedeal_server.store.database import Database
 from samedeal_server.store.postgres import PostgresDatabase
 from samedeal_server.store.sqlite import Durability, SqliteDatabase
@@ -18,16 +19,15 @@ _OPERATOR_WAIT_SECONDS = 10
 @contextlib.contextmanager
 def sole_use(path: Path) -> Iterator[None]:
     """Two servers on one file would both run its races."""
-    lock = FileLock(f"{path.resolve()}.lock", mode=0o600)
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
+    with _using(path):
         if path.is_dir():
             raise BadInput(f"the database {path} is a folder; name a file")
-        lock.acquire(blocking=False)
-    except Timeout:
-        raise BadInput(f"the database {path} is in use by another server") from None
-    except OSError as error:
-        raise _unusable(path, error) from None
+        path.parent.mkdir(parents=True, exist_ok=True)
+        lock = FileLock(f"{path.resolve()}.lock", mode=0o600)
+        try:
+            lock.acquire(blocking=False)
+        except Timeout:
+            raise BadInput(f"the database {path} is in use by another server") from None
     try:
         yield
     finally:
@@ -36,10 +36,7 @@ def sole_use(path: Path) -> Iterator[None]:
 
 def create_private(path: Path) -> None:
     """The file will hold the server's secret and unrevealed seeds."""
-    try:
-        os.close(os.open(path, os.O_CREAT | os.O_RDWR, 0o600))
-    except OSError as error:
-        raise _unusable(path, error) from None
+    os.close(os.open(path, os.O_CREAT | os.O_RDWR, 0o600))
 
 
 @contextlib.contextmanager
@@ -49,7 +46,8 @@ def served_database(place: Path | str, durability: Durability) -> Iterator[Datab
             yield stack.enter_context(postgres(place, leased=True))
         else:
             stack.enter_context(sole_use(place))
-            create_private(place)
+            with _using(place):
+                create_private(place)
             yield stack.enter_context(contextlib.closing(SqliteDatabase(place, durability=durability)))
 
 
@@ -59,12 +57,13 @@ def postgres(url: str, *, leased: bool = False) -> contextlib.closing[Database]:
     return contextlib.closing(PostgresDatabase(url, leased=leased))
 
 
-def existing_file(path: Path) -> contextlib.closing[SqliteDatabase]:
+def existing_file(path: Path, advice: str = "name the server's with --db") -> contextlib.closing[SqliteDatabase]:
     """For commands that work beside a running server."""
-    if not path.is_file() or not path.stat().st_size:
-        raise BadInput(f"there is no database at {path}; name the server's with --db")
+    with _using(path):
+        if not path.is_file() or not path.stat().st_size:
+            raise BadInput(f"there is no database at {path}; {advice}")
     return contextlib.closing(SqliteDatabase(path, lock_wait_seconds=_OPERATOR_WAIT_SECONDS))
 
 
-def _unusable(path: Path, error: OSError) -> BadInput:
-    return BadInput(f"cannot use the database {path}: {(error.strerror or 'unknown error').lower()}")
+def _using(path: Path) -> contextlib.AbstractContextManager[None]:
+    return failing_as(f"cannot use the database {path}")

@@ -3,25 +3,22 @@
 import json
 import sys
 from collections.abc import Callable, Iterable
-from pathlib import Path
 from typing import Any
 
 from samedeal_protocol import limits
 from samedeal_protocol.errors import BadInput
 from samedeal_protocol.records import Record, read_record
 from samedeal_protocol.text import printable
+from samedeal_server.commands.files import failing_as
 from samedeal_server.engine.replay import FalseRecord
 
 FINE, ANSWER_IS_NO, BAD_INPUT = 0, 1, 2
 
 
-def load_record(file: str) -> Record:
+def _load_record(file: str) -> Record:
     """`-` is standard input."""
-    try:
-        with sys.stdin.buffer if file == "-" else Path(file).open("rb") as stream:
-            return read_record(stream.read(limits.RECORD_BYTES + 1))
-    except OSError as error:
-        raise BadInput(f"cannot be read: {(error.strerror or 'unknown error').lower()}") from None
+    with failing_as("cannot be read"), open(0 if file == "-" else file, "rb", closefd=file != "-") as stream:
+        return read_record(stream.read(limits.RECORD_BYTES + 1))
 
 
 def for_each_record(files: Iterable[str], as_json: bool, report: Callable[[str, Record], int]) -> int:
@@ -29,7 +26,7 @@ def for_each_record(files: Iterable[str], as_json: bool, report: Callable[[str, 
     status = FINE
     for file in files:
         try:
-            status = max(status, report(file, load_record(file)))
+            status = max(status, report(file, _load_record(file)))
         except (BadInput, FalseRecord) as error:
             status = max(status, BAD_INPUT if isinstance(error, BadInput) else ANSWER_IS_NO)
             if as_json:

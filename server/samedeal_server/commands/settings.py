@@ -2,6 +2,7 @@
 
 import difflib
 import os
+import re
 import tomllib
 from argparse import Namespace
 from collections.abc import Mapping
@@ -13,6 +14,7 @@ import platformdirs
 from samedeal_protocol import limits
 from samedeal_protocol.errors import BadInput
 from samedeal_protocol.text import decode_file, printable, quoted
+from samedeal_server.commands.files import failing_as
 from samedeal_server.options import CONFIG, RUN_OPTIONS, Option
 
 _SWITCH_WORDS = {
@@ -29,7 +31,7 @@ _SWITCH_WORDS = {
 
 def settle(args: Namespace, environment: Mapping[str, str] = os.environ) -> Namespace:
     file = args.config or environment.get(CONFIG.variable)
-    written = read_settings_file(Path(file)) if file else {}
+    written = _read_settings_file(_expanded(file)) if file else {}
     settled = Namespace()
     for option in RUN_OPTIONS:
         flagged, in_environment = getattr(args, option.name, None), environment.get(option.variable)
@@ -40,35 +42,38 @@ def settle(args: Namespace, environment: Mapping[str, str] = os.environ) -> Name
         else:
             value = written.get(option.name, option.default)
         setattr(settled, option.name, value)
-    if not is_url(settled.db or ""):
-        settled.db = (
-            Path(settled.db).expanduser() if settled.db else platformdirs.user_data_path("samedeal") / "server.db"
-        )
+    if not _is_url(settled.db or ""):
+        settled.db = _expanded(settled.db) if settled.db else platformdirs.user_data_path("samedeal") / "server.db"
     return settled
 
 
-def is_url(db: str) -> bool:
+def _is_url(db: str) -> bool:
     return "://" in db
 
 
-def read_settings_file(path: Path) -> dict[str, Any]:
+def _expanded(path: str) -> Path:
     try:
-        with path.open("rb") as stream:
-            content = stream.read(limits.SETTINGS_BYTES + 1)
+        return Path(path).expanduser()
+    except RuntimeError:
+        raise BadInput(f"{quoted(path)} starts with the home folder of a user who has none") from None
+
+
+def _read_settings_file(path: Path) -> dict[str, Any]:
+    with failing_as(f"cannot read the settings file {path}"), path.open("rb") as stream:
+        content = stream.read(limits.SETTINGS_BYTES + 1)
+    try:
         if len(content) > limits.SETTINGS_BYTES:
             raise BadInput(f"a settings file holds at most {limits.SETTINGS_BYTES // 1024} KiB")
         keys = tomllib.loads(decode_file(content).replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a"))
         written = dict(_setting(key, value) for key, value in keys.items())
         if len(written) < len(keys):
             raise BadInput("a setting is there twice, in two spellings")
-    except OSError as error:
-        raise BadInput(f"cannot read the settings file {path}: {(error.strerror or '').lower()}") from None
     except RecursionError:
         raise BadInput(f"{path}: it nests too deeply; settings are plain values and lists") from None
     except (ValueError, BadInput) as error:
         raise BadInput(f"{path}: {printable(str(error)[:300])}") from None
-    if "db" in written and not is_url(written["db"]):
-        written["db"] = str(path.parent / Path(written["db"]).expanduser())
+    if "db" in written and not _is_url(written["db"]):
+        written["db"] = str(path.parent / _expanded(written["db"]))
     return written
 
 
@@ -98,10 +103,22 @@ def _checked(option: Option, value: object, source: str) -> object:
         case "list":
             items: list[Any] = value if isinstance(value, list) else [value]
             if all(isinstance(item, str) for item in items):
-                return tuple(part.strip() for item in items for part in item.split(",") if part.strip())
+                parts = (part.strip() for item in items for part in item.split(","))
+                return tuple(_shaped(option, part, source) for part in parts if part)
             wanted = "text, or a list of texts"
+        case "text" if option.choices:
+            if text and text.lower() in option.choices:
+                return text.lower()
+            wanted = " or ".join(option.choices)
         case "text":
-            if text and not isinstance(value, bool) and (not option.choices or text.lower() in option.choices):
-                return text.lower() if option.choices else text
-            wanted = " or ".join(option.choices) or "text that is not empty"
+            if text and not isinstance(value, bool) and "\0" not in text:
+                return text
+            # The value is not repeated: it may be a key, or hold a password.
+            raise BadInput(f"{source} must be plain text that is not empty")
     raise BadInput(f"{source} must be {wanted}, not {quoted(str(value))}")
+
+
+def _shaped(option: Option, text: str, source: str) -> str:
+    if option.shape and not re.fullmatch(option.shape.pattern, text, re.IGNORECASE):
+        raise BadInput(f"{source} must be {option.shape.in_words}, not {quoted(text)}")
+    return text

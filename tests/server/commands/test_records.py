@@ -1,11 +1,13 @@
 import json
+import subprocess
+from pathlib import Path
 
 import msgspec
 import pytest
 
 from samedeal_server.cli import main
 from tests.support.games import CASTLE, FIXTURES, JOSEPHINE, WON, line_to
-from tests.support.serving import run_command
+from tests.support.serving import SERVER, run_command
 
 RECORD = msgspec.to_builtins(WON[JOSEPHINE])
 TEXT = json.dumps(RECORD, indent=1)
@@ -69,6 +71,7 @@ def test_a_false_record_is_status_1(verify, record, cause):
     [
         (b"", "empty"),
         (b'{\n"format": 1,\n}', "on line 3"),
+        (b'\r\n\r{\n"format": 1,\n}', "on line 5"),
         (b"\xff\xd8\xff", "not UTF-8"),
         (b"[" * 100_000, "nests"),
         (b'{"a":' * 40 + b"1" + b"}" * 40, "nests"),
@@ -126,3 +129,15 @@ def test_a_name_that_the_locale_cannot_print_is_escaped(tmp_path):
     file = tmp_path / "record.json"
     file.write_text(json.dumps(with_run(name="Zoë")))
     assert "Zo\\xeb: score 1" in run_command("verify", file, PYTHONIOENCODING="ascii").stdout
+
+
+def test_standard_input_is_a_file_that_can_be_read_once():
+    done = subprocess.run([*SERVER, "verify", "-", "-"], input=TEXT, capture_output=True, text=True)
+    assert (done.returncode, done.stdout.splitlines()[0], done.stderr) == (2, "-: ok", "-: the file is empty\n")
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="this system has no /dev/full")
+def test_output_to_a_full_disk_is_one_line():
+    with Path("/dev/full").open("w") as full:
+        done = subprocess.run([*SERVER, "deal", "castle"], stdout=full, stderr=subprocess.PIPE, text=True)
+    assert (done.returncode, done.stderr) == (2, "samedeal-server: no space left on device\n")

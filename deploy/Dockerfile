@@ -14,7 +14,9 @@ ENV PATH=/opt/samedeal/bin:$PATH SAMEDEAL_HOST=0.0.0.0 SAMEDEAL_DB=/data/server.
 USER 10001
 VOLUME /data
 EXPOSE 8765
-HEALTHCHECK --interval=10s --timeout=5s \
-    CMD ["python", "-c", "import urllib.request; urllib.request.urlopen('http://127.0.0.1:8765/healthz')"]
+# Not urllib, which would go through any proxy that Docker puts in the environment.
+HEALTHCHECK --interval=10s --timeout=5s CMD ["python", "-c", "import http.client, os; \
+server = http.client.HTTPConnection('127.0.0.1', int(os.environ.get('SAMEDEAL_PORT') or 8765)); \
+server.request('GET', '/healthz'); raise SystemExit(server.getresponse().status != 200)"]
 ENTRYPOINT ["samedeal-server"]
 CMD ["run"]

@@ -2,6 +2,7 @@ import asyncio
 import contextlib
 import json
 import os
+import re
 import ssl
 import subprocess
 import sys
@@ -66,6 +67,17 @@ async def test_a_race_over_wss_through_nginx_outlives_the_node_that_owned_it(clu
             assert json.load(answer)["race"] == race.race
         with pytest.raises(OSError, match="404"):
             fetch(f"{site}/metrics")
+
+
+async def test_the_images_health_check_follows_the_port_and_ignores_a_proxy(live):
+    check = re.search(r"HEALTHCHECK .* CMD (.*)", (DEPLOY / "Dockerfile").read_text().replace("\\\n", ""))
+
+    async def status(port):
+        environment = {"SAMEDEAL_PORT": str(port), "http_proxy": f"http://127.0.0.1:{free_port()}"}
+        command = [sys.executable, *json.loads(check[1])[1:]]
+        return (await asyncio.to_thread(subprocess.run, command, env=environment, capture_output=True)).returncode
+
+    assert (await status(live.port), await status(free_port())) == (0, 1)
 
 
 def compose(file, **environment):

@@ -4,7 +4,7 @@ from typing import Final
 
 # Messages
 FRAME_BYTES: Final = 4096  # The largest request, a watch of 100 boards, takes under 2 KiB.
-REQUEST_ITEMS: Final = 128  # Items in one list or map of a request: a little above one for each seat.
+REQUEST_ITEMS: Final = 128  # In one list or map of a faulty request, when it is read again to name the fault.
 ANSWER_BYTES: Final = 32 * 2**20  # What a client accepts: the replay of the largest race fits.
 MESSAGE_BURST: Final = 200  # A client that comes back resends its moves at once.
 MESSAGES_PER_SECOND: Final = 50  # Fast hands make about five moves a second.

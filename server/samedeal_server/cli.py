@@ -8,6 +8,7 @@ import sys
 from collections.abc import Iterable
 from typing import NoReturn
 
+from samedeal_protocol import __version__
 from samedeal_protocol.errors import SamedealError
 from samedeal_protocol.text import printable
 from samedeal_server.commands.files import cause_of
@@ -23,6 +24,7 @@ class _Parser(argparse.ArgumentParser):
 
 def _parser() -> argparse.ArgumentParser:
     parser = _Parser(prog="samedeal-server", description="Serve solitaire races, and check their records.")
+    parser.add_argument("--version", action="version", version=f"samedeal-server {__version__}")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
 
     def command(name: str, module: str, summary: str) -> argparse.ArgumentParser:

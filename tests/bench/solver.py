@@ -70,7 +70,7 @@ def measure_default_deals(game: Game, label: str, deals: int) -> None:
     candidates, waiting_since = seeds(label, game), time.process_time()
     while len(found) < deals:
         start = time.process_time()
-        proven = prove(game, next(candidates), wanted=DEFAULT_DIFFICULTIES[game.name])
+        proven = prove(game, next(candidates), wanted=DEFAULT_DIFFICULTIES)
         calls.append(time.process_time() - start)
         if proven:
             found.append(proven)

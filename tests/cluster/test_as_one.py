@@ -1,18 +1,22 @@
 import asyncio
 import contextlib
+import itertools
 import json
 from datetime import UTC, datetime
 
 import pytest
+import redis as redis_library
 
 from samedeal_client import Refused, connect
 from samedeal_protocol import messages
 from samedeal_server.cli import main
-from samedeal_server.store import leases, schema
+from samedeal_server.lobby.base import ids
+from samedeal_server.net.cluster.rooms import Rooms
+from samedeal_server.store import journal, leases, schema
 from samedeal_server.store.postgres import PostgresDatabase
 from samedeal_server.store.sqlite import SqliteDatabase
 from tests.support.games import JOSEPHINE, WON, line_to
-from tests.support.services import free_port
+from tests.support.services import Redis, free_port
 from tests.support.serving import ServerProcess, eventually, http, run_command
 
 SEED = WON[JOSEPHINE].seed
@@ -126,7 +130,9 @@ async def test_a_sqlite_database_is_copied_whole_and_its_running_race_goes_on(tm
         with contextlib.closing(database):
             return database.read(lambda db: [set(db.execute(table.select())) for table in tables])
 
-    assert dump(PostgresDatabase(url)) == dump(SqliteDatabase(old.db))
+    original = SqliteDatabase(old.db)
+    original.write(lambda db: journal.file_tail(db, journal.NO_NODE))
+    assert dump(PostgresDatabase(url)) == dump(original)
     with ServerProcess(tmp_path, db=url) as new:
         assert await http(new.port, f"/api/races/{finished.race}") == record
         async with connect(new.address, "North", token=client.me.token) as back:
@@ -150,13 +156,38 @@ def test_a_bad_address_is_one_line_with_no_password(tmp_path, flags, cause):
     assert "hunter2" not in done.stderr
 
 
-async def test_a_run_that_starts_on_one_node_ends_its_players_watching_on_another(cluster):
+async def test_a_run_that_starts_on_one_node_ends_its_players_watching_and_waiting_on_another(cluster):
     near, _ = await cluster.race()
     tab = await cluster.player(cluster.one)
     await tab.watch(near.race.code)
+    waiting = await cluster.player(cluster.one, token=tab.me.token)
+    lobby = await waiting.create(JOSEPHINE)
+    guest = await cluster.player(cluster.one)
+    await guest.join(lobby.code)
     racer = await cluster.player(cluster.two, token=tab.me.token)
     await racer.create(JOSEPHINE, seats=1)
     await racer.ready()
     await tab.until(lambda: tab.race is None)
+    await guest.until(lambda: len(guest.race.players) == 1)
     with pytest.raises(Refused, match="still going"):
         await tab.watch(near.race.code)
+
+
+def test_a_wrong_redis_password_stops_the_start(postgres):
+    with Redis() as redis:
+        with redis_library.Redis(port=redis.port, host="127.0.0.1") as admin:
+            admin.config_set("requirepass", "right")
+        flags = ["--db", postgres.new_database(migrated=True), "--redis", redis.url.replace("//", "//:hunter2@")]
+        done = run_command("run", "--port", 0, *flags)
+    assert (done.returncode, "Redis refused the password" in done.stderr) == (2, True)
+    assert "hunter2" not in done.stderr
+
+
+@pytest.mark.parametrize("rig", ["postgresql"], indirect=True)
+async def test_no_race_takes_a_code_that_another_node_is_using(rig, monkeypatch):
+    rig.storage.database.write(lambda db: leases.open_room(db, "theirs", "XXXXXX", node=2))
+    codes = itertools.cycle(["XXXXXX", "CCCCCC"])
+    monkeypatch.setattr(ids, "new_code", lambda _: next(codes))
+    await Rooms(rig.hub, node=1).set_codes_aside()
+    (host,) = await rig.lobby(1)
+    assert host.race.code == "CCCCCC"

@@ -25,6 +25,9 @@ def use(requirement, folder):
     subprocess.run(install, check=True)
 
     keys = {"cwd": folder, "env": environment, "text": True, "stdout": subprocess.PIPE}
+    (version,) = (path.name.split("-")[1].removesuffix(".dist") for path in folder.glob("lib/*/*/samedeal-*.dist-info"))
+    for name in ("samedeal", "samedeal-server"):
+        assert subprocess.run([programs / name, "--version"], check=True, **keys).stdout == f"{name} {version}\n"
     race = subprocess.run([programs / "samedeal", "play"], stdin=subprocess.DEVNULL, check=True, **keys).stdout
     assert re.search(r"^ 1st .*\(bot\)", race, re.MULTILINE), race
 

@@ -170,7 +170,7 @@ class Rig:
 
     async def settle(self):
         hub = self.hub
-        while hub.services.tasks or not hub.journal.is_idle:
+        while hub.services.tasks or hub.journal._sealed or hub.journal._work.is_set():
             if not await hub.journal.flush():
                 return
             await asyncio.sleep(0)

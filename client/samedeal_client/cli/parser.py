@@ -4,7 +4,7 @@ import argparse
 from collections.abc import Callable
 from typing import NoReturn
 
-from samedeal_protocol import limits
+from samedeal_protocol import __version__, limits
 from samedeal_protocol.formats import FORMATS
 from samedeal_protocol.text import printable, quoted
 
@@ -81,6 +81,7 @@ def make_parser() -> argparse.ArgumentParser:
         description="Race at solitaire: everyone gets the same deal. With no command, opens the menu.",
         argument_default=argparse.SUPPRESS,
     )
+    parser.add_argument("--version", action="version", version=f"samedeal {__version__}")
     _common_flags(parser)
     commands = parser.add_subparsers(dest="command", metavar="COMMAND")
 

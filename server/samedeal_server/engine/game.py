@@ -34,6 +34,7 @@ class Game(ABC):
         # The rules as tables.
         self.column_takes = {top: frozenset(card for card in DECK if self.builds(card, top)) for top in DECK}
         self.empty_column_takes = frozenset(filter(self.opens_column, DECK))
+        self.any_card_opens = len(self.empty_column_takes) == len(DECK)
         self.foundation_takes = {top: frozenset(card for card in DECK if self.follows(card, top)) for top in DECK}
         self.empty_foundation_takes = frozenset(card for card in DECK if RANK[card] == ACE)
         self.market = Market(self)

@@ -23,7 +23,8 @@ def game_named(name: str, options: Mapping[str, str] | None = None) -> Game:
     for given_key, value in (options or {}).items():
         key = _slug(given_key).replace("-", "_")
         if key not in kind.choices:
-            raise BadInput(f"{kind.title} has no option {quoted(given_key)}; it has {', '.join(kind.choices)}")
+            offered = ", ".join(kind.choices) or "none"
+            raise BadInput(f"{kind.title} has no option {quoted(given_key)}; it has {offered}")
         if _slug(value) not in kind.choices[key]:
             raise BadInput(f"{key} is {' or '.join(kind.choices[key])}, not {quoted(value)}")
         chosen[key] = _slug(value)

@@ -80,14 +80,14 @@ class Position:
         """The runs that the carry shorthand can move, the longest first from each column."""
         game, empty = self.game, self._takers[FILLER]
         found: list[str] = []
-        if empty and not game.moves_runs:
+        if empty and not game.moves_runs and game.any_card_opens:
             spare = empty.bit_count()
             for source in game.columns:
                 pile = self.piles[source]
                 if len(pile) > 1 and pile[-1] in game.column_takes[pile[-2]]:
                     for cards in range(min(self._run_length(pile), longest_carry(spare)), 1, -1):
                         head = pile[-cards]
-                        opens = cards <= longest_carry(spare - 1) and head in game.empty_column_takes
+                        opens = cards <= longest_carry(spare - 1)
                         targets = self._takers[game.market.to_build[head]] | (empty if opens else 0)
                         found += game.market.onto_columns[source][cards][targets]
         return found

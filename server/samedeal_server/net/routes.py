@@ -95,5 +95,5 @@ def _bearer(headers: Headers) -> str | None:
     for value in headers.get_all("Authorization"):
         scheme, _, key = value.partition(" ")
         if scheme.lower() == "bearer":
-            return key.strip()
+            return key.encode("latin-1").decode(errors="replace").strip()  # `websockets` reads headers as Latin-1.
     return None

@@ -8,13 +8,12 @@ from samedeal_protocol.notation import Piles
 from samedeal_protocol.requests import Difficulty
 from samedeal_server.engine.deals import deal_seed
 from samedeal_server.engine.game import Game
-from samedeal_server.engine.games import GAMES
 from samedeal_server.engine.position import Position
 from samedeal_server.solver.bots import play_out
 from samedeal_server.solver.search import solve
 from samedeal_server.solver.tuning import tuning_of
 
-DEFAULT_DIFFICULTIES: Final[dict[str, tuple[Difficulty, ...]]] = dict.fromkeys(GAMES, ("easy", "medium"))
+DEFAULT_DIFFICULTIES: Final[tuple[Difficulty, ...]] = ("easy", "medium")
 PROOF_NODES: Final = 6000
 _GRADING_LEVEL: Final = 2
 

@@ -119,6 +119,10 @@ def room_on_code(connection: Connection, code: str) -> str | None:
     return room
 
 
+def codes_in_use(connection: Connection, among: Collection[str]) -> set[str]:
+    return set(connection.scalars(select(leases.c.code).where(leases.c.code.in_(among))))
+
+
 def start_runs(connection: Connection, players: Collection[str], race: str, daily: str | None) -> None:
     for player in players:
         insert_if_absent(connection, runs, {"player": player, "race": race, "daily": daily})

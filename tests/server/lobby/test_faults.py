@@ -4,8 +4,10 @@ import pytest
 
 from samedeal_protocol import limits, messages
 from samedeal_server.engine.position import Position
+from samedeal_server.lobby.base import journal
 from samedeal_server.store import archive, schema
-from tests.support.games import JOSEPHINE, line_to
+from samedeal_server.store.database import StorageFault
+from tests.support.games import JOSEPHINE, line_to, winning_line
 from tests.support.rig import Wire, on_both_databases
 
 pytestmark = on_both_databases
@@ -15,6 +17,10 @@ def take_errors(logs):
     errors = [entry["event"] for entry in logs if entry["log_level"] == "error"]
     logs.clear()
     return errors
+
+
+def rows(rig, table):
+    return len(rig.storage.database.read(lambda db: db.execute(table.select()).all()))
 
 
 async def test_nobody_hears_of_a_move_before_it_is_committed(rig):
@@ -141,3 +147,41 @@ async def test_a_commit_that_stalls_across_the_deadline_does_not_end_the_race(ri
     await rig.settle()
     assert (a.race.state, a.race.ms_left) == ("countdown", 1500)
     assert take_errors(logs) == ["storage has failed; races are paused"]
+
+
+async def test_races_recover_from_rows_that_were_filed_and_rows_that_were_not(rig, monkeypatch):
+    monkeypatch.setattr(journal, "_COMMITS_PER_FILING", 7)
+    (a, b), (quitter,) = await rig.race(), await rig.race(1)
+    for move in winning_line()[:20]:
+        for wire in (a, b, quitter):
+            await wire.play(move)
+    await quitter.do("stop")
+    while not 0 < rows(rig, schema.journal_tail) < 7:
+        await a.play("d")
+    assert rows(rig, schema.journal) > 5
+    await rig.restart()
+    backs = [await rig.again(wire, wire.race.race) for wire in (a, b)]
+    await rig.advance(limits.RESUME_COUNTDOWN_MS)
+    assert [back.board for back in backs] == [a.board, b.board]
+    for back in backs:
+        await back.do("stop")
+    await rig.restart()
+    assert (rows(rig, schema.journal), rows(rig, schema.journal_tail)) == (0, 0)
+
+
+async def test_a_commit_writes_one_row_however_many_races_moved(rig):
+    wires = [(await rig.race(1))[0] for _ in range(5)]
+    before = rows(rig, schema.journal) + rows(rig, schema.journal_tail)
+    for wire in wires:
+        wire.send("move", n=1, move="d")
+    await rig.settle()
+    assert [wire.board.n for wire in wires] == [1] * 5
+    assert rows(rig, schema.journal) + rows(rig, schema.journal_tail) == before + 1
+
+
+async def test_a_damaged_tail_stops_the_start_rather_than_losing_moves(rig):
+    await rig.race()
+    rig.storage.database.write(lambda db: db.execute(schema.journal_tail.update().values(events=b"\xc1")))
+    with pytest.raises(StorageFault, match="journal is damaged"):
+        await rig.restart()
+    assert rows(rig, schema.journal_tail)

@@ -1,3 +1,5 @@
+import pytest
+
 from samedeal_protocol import limits, messages
 from samedeal_server.store import schema
 from tests.support.games import CASTLE, JOSEPHINE, line_to
@@ -204,3 +206,15 @@ async def test_a_seat_left_behind_in_a_lobby_is_given_up_when_a_run_starts_elsew
     await elsewhere.do("ready")
     await rig.advance(1000)
     assert len(host.race.players) == 1
+
+
+@pytest.mark.parametrize("last_word", ["ready", "start"])
+async def test_a_player_in_two_lobbies_gets_one_run(rig, last_word):
+    host, guest = await rig.lobby()
+    await guest.do("ready")
+    elsewhere = await rig.again(guest)
+    await elsewhere.do("create", game=JOSEPHINE, seats=1)
+    await elsewhere.do("ready")
+    await host.do(last_word)
+    assert (host.race.state, [seat.player for seat in host.race.players]) == ("lobby", [host.id])
+    assert (guest.race, len(rig.hub.tables.going(guest.id))) == (None, 1)

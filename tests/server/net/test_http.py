@@ -82,12 +82,13 @@ async def test_what_is_not_http_is_closed(live):
     writer.close()
 
 
-async def test_a_closed_servers_key_covers_its_api_and_metrics(tmp_path, logs):
-    async with LiveServer(tmp_path, key="sesame") as server:
+@pytest.mark.parametrize("key", ["sesame", "sésame 芝麻 à"])
+async def test_a_closed_servers_key_covers_its_api_and_metrics(tmp_path, logs, key):
+    async with LiveServer(tmp_path, key=key) as server:
         for path in ("/metrics", "/api/races", "/%61pi/races"):
             assert (await http(server.port, path))[0] == 401
             assert (await http(server.port, path, "Authorization: Bearer wrong"))[0] == 401
-            assert (await http(server.port, path, "Authorization: Bearer sesame"))[0] == 200
+            assert (await http(server.port, path, f"Authorization: Bearer {key}"))[0] == 200
         assert (await http(server.port, "/healthz"))[0] == 200
 
 

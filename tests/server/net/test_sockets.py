@@ -138,3 +138,52 @@ async def test_connections_are_limited_by_address_and_in_all(tmp_path, logs, mon
 )
 def test_a_forwarded_address_is_believed_only_from_a_named_proxy(peer, forwarded, believed):
     assert client_address(peer, Headers({"X-Forwarded-For": forwarded}), [ip_network("10.0.0.0/8")]) == believed
+
+
+async def seated_alone(live, link):
+    await ask(link, "hello", name="Racer")
+    await ask(link, "create", game=JOSEPHINE, seats=1, countdown=0)
+    await link.send('{"type":"ready"}')
+    while json.loads(await link.recv())["type"] != "view":
+        pass
+    (table,) = live.hub.tables
+    return table.race.runs[0]
+
+
+@pytest.fixture
+def stalled_commits(live, monkeypatch):
+    """Call it to hold every later commit until the test ends."""
+    write, unblocked, entered = live.storage.write, asyncio.Event(), asyncio.Event()
+
+    async def stalled(change):
+        entered.set()
+        await unblocked.wait()
+        return await write(change)
+
+    async def stall():
+        monkeypatch.setattr(live.storage, "write", stalled)
+        live.hub.journal.beat()
+        await entered.wait()
+
+    yield stall
+    unblocked.set()
+
+
+async def test_a_move_is_timed_as_it_comes_even_behind_a_slow_commit(live, stalled_commits):
+    async with raw(live) as link:
+        run = await seated_alone(live, link)
+        await stalled_commits()
+        await link.send('{"type":"move","n":1,"move":"d"}')
+        await eventually(lambda: run.n == 1)
+        assert run.plays[0].ms == 0
+
+
+async def test_a_move_sent_just_before_hanging_up_counts(live, stalled_commits, monkeypatch):
+    async with raw(live) as link:
+        run = await seated_alone(live, link)
+        await stalled_commits()
+        monkeypatch.setattr(live.hub, "tick", lambda: None)
+        await link.send('{"type":"move","n":1,"move":"d"}')
+        link.transport.close()
+        await eventually(lambda: not live.hub.services.sessions)
+        assert run.n == 1

@@ -11,7 +11,7 @@ from tests.server.solver.positions import CASTLE, JOSEPHINE, deal, played, seed
 # The first default deal of each game: looking from 0 takes seconds.
 @pytest.mark.parametrize(("game", "first"), [(JOSEPHINE, 2), (CASTLE, 68)], ids=["josephine", "castle"])
 def test_a_default_deal_is_winnable_and_the_same_every_time(game, first):
-    wanted = DEFAULT_DIFFICULTIES[game.name]
+    wanted = DEFAULT_DIFFICULTIES
     number, proven = next((n, found) for n in count(first) if (found := prove(game, seed(n), wanted=wanted)))
     assert (proven.seed, proven.difficulty in wanted) == (seed(number), True)
     assert played(game, deal(game, number), proven.line).outcome == "won"

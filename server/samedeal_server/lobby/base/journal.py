@@ -170,10 +170,6 @@ class Journal:
                 log.exception("what follows a commit failed")
         return True
 
-    @property
-    def is_idle(self) -> bool:
-        return self._sealed is None and not self._work.is_set()
-
     def is_slow(self, now_ms: int) -> bool:
         return self._sealed is not None and now_ms - self._sealed.sealed_ms > _SLOW_MS
 

@@ -176,8 +176,7 @@ class Dailies:
             while (deal := await self.stored(game.name, day)) is None:
                 seed = self._services.derive(f"daily/{game.name}/{day}/{next(attempts)}")
                 lane = Lane.DEMAND if key in self._awaited else Lane.BACKGROUND
-                wanted = DEFAULT_DIFFICULTIES[game.name]
-                if proven := await self._services.workers.run(lane, prove, game, seed, wanted=wanted):
+                if proven := await self._services.workers.run(lane, prove, game, seed, wanted=DEFAULT_DIFFICULTIES):
                     found = DailyDeal(game.name, day, seed, proven.difficulty, published=False)
                     self._journal.change(partial(deals.add_daily, deal=found))
             return deal

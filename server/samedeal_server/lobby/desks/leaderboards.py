@@ -2,7 +2,7 @@
 
 import asyncio
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import partial
 
@@ -39,6 +39,7 @@ class Leaderboards:
         self._changed_games: set[str] = set()
         self._day = services.clock.today()
         self._pushing: asyncio.Task[None] | None = None
+        self.on_result: Callable[[str], None] = lambda game: None
         tables.on_finished.append(self._note_result)
 
     async def page(self, request: requests.GetLeaderboard) -> Leaderboard:
@@ -67,7 +68,8 @@ class Leaderboards:
             self._pushing = self._services.spawn(self._push_or_try_later(readers, changed))
 
     async def profile(self, asker: str | None, request: requests.GetProfile) -> Profile:
-        wanted = ids.as_id(request.player or asker or "")
+        if not (wanted := ids.as_id(request.player or asker or "")):
+            raise Refused(ErrorCode.BAD_MESSAGE, "name a player, or say hello first")
         today = self._services.clock.utc().date()
 
         def look_up(db: Connection) -> Profile:
@@ -84,6 +86,7 @@ class Leaderboards:
     def _note_result(self, table: Table) -> None:
         if table.race.settings.kind != "private":
             self._changed_games.add(table.race.game.name)
+            self.on_result(table.race.game.name)
 
     def _page_for(self, request: requests.GetLeaderboard) -> Page:
         day = ""

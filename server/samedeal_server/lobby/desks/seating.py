@@ -1,8 +1,7 @@
 """Getting into and out of races."""
 
 import asyncio
-from collections.abc import Awaitable
-from typing import Final
+from collections.abc import Awaitable, Collection
 
 from samedeal_protocol import limits, requests
 from samedeal_protocol.errors import BadInput, ErrorCode, Refused
@@ -19,7 +18,10 @@ from samedeal_server.lobby.hall.tables import Tables
 from samedeal_server.race import commands
 from samedeal_server.race.events import Deal, Settings
 
-STILL_RACING: Final = "your run in another race is still going; finish or stop it first"
+
+def require_no_other_run(going: Collection[object], apart_from: object = None) -> None:
+    if going and apart_from not in going:
+        raise Refused(ErrorCode.NOT_ALLOWED, "your run in another race is still going; finish or stop it first")
 
 
 class Seating:
@@ -78,9 +80,7 @@ class Seating:
     # For the other parts of the lobby
 
     def require_free(self, session: Session, apart_from: Table | None = None) -> None:
-        going = self._tables.going(session.player_id)
-        if going and apart_from not in going:
-            raise Refused(ErrorCode.NOT_ALLOWED, STILL_RACING)
+        require_no_other_run(self._tables.going(session.player_id), apart_from)
 
     def open_for(self, session: Session, settings: Settings) -> Table:
         self.require_free(session)

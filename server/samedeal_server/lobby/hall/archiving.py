@@ -1,7 +1,11 @@
 """A finished race, on its way into the archive and back."""
 
+from datetime import datetime, timedelta
+
 from sqlalchemy import Connection
 
+from samedeal_protocol import limits
+from samedeal_server.lobby.base.clock import timestamp
 from samedeal_server.race.events import Event, pack_events, unpack_events
 from samedeal_server.race.race import Race
 from samedeal_server.race.standings import standings
@@ -30,3 +34,7 @@ def from_archive(connection: Connection, race: str) -> tuple[list[Event], Race] 
         history = unpack_events([stored])
         return history, Race(history)
     return None
+
+
+def latest_on_code(connection: Connection, code: str, now: datetime) -> str | None:
+    return archive.latest_on_code(connection, code, finished_after=timestamp(now - timedelta(days=limits.CODE_DAYS)))

@@ -8,7 +8,6 @@ from typing import Final, get_args
 
 from samedeal_protocol.messages import Notice
 from samedeal_protocol.requests import Difficulty
-from samedeal_server.engine.cards import DECK
 from samedeal_server.engine.game import Game
 from samedeal_server.engine.games import GAMES, game_named
 from samedeal_server.lobby.base import ids
@@ -27,8 +26,8 @@ def _rule_set(game: Game) -> str:
     return " ".join([game.name, *(f"{key}={value}" for key, value in game.changed_options.items())])
 
 
-def _grades(game: Game, difficulty: Difficulty | None) -> Collection[str]:
-    return (difficulty,) if difficulty else DEFAULT_DIFFICULTIES[game.name]
+def _grades(difficulty: Difficulty | None) -> Collection[str]:
+    return (difficulty,) if difficulty else DEFAULT_DIFFICULTIES
 
 
 def _provable_games() -> list[Game]:
@@ -40,7 +39,7 @@ def _provable_games() -> list[Game]:
         for value in values[1:]
     ]
     # Where only some cards may open a column, almost no deal can be won, and a search would never end.
-    return [game for game in games if len(game.empty_column_takes) == len(DECK)]
+    return [game for game in games if game.any_card_opens]
 
 
 class Pool:
@@ -61,7 +60,7 @@ class Pool:
         return self.take(game, difficulty) or Deal("unproven", ids.new_secret(self._services.entropy))
 
     def take(self, game: Game, difficulty: Difficulty | None = None) -> Deal | None:
-        suitable = self._in_stock(game, _grades(game, difficulty))
+        suitable = self._in_stock(game, _grades(difficulty))
         if not suitable:
             return None
         deal = self._services.entropy.choice(suitable)
@@ -71,12 +70,12 @@ class Pool:
         return Deal("proven", deal.seed, difficulty=deal.difficulty)
 
     def is_worth_a_search(self, game: Game, difficulty: Difficulty | None) -> bool:
-        return game in _provable_games() and not self._in_stock(game, _grades(game, difficulty))
+        return game in _provable_games() and not self._in_stock(game, _grades(difficulty))
 
     def demand(self, game: Game, difficulty: Difficulty | None = None) -> asyncio.Task[None]:
         """Has one deal found now, whatever the size of the pool."""
         if not self.is_demanded(game, difficulty):
-            self._demands[game, difficulty] = self._services.spawn(self._find(game, _grades(game, difficulty)))
+            self._demands[game, difficulty] = self._services.spawn(self._find(game, _grades(difficulty)))
         return self._demands[game, difficulty]
 
     def is_demanded(self, game: Game, difficulty: Difficulty | None = None) -> bool:
@@ -90,13 +89,13 @@ class Pool:
             needs = [(self._urgency(game), game, wanted) for game in games if (wanted := self._lacking(game))]
             if needs:
                 urgency, game, wanted = min(needs, key=lambda need: need[0])
-                defaults = [grade for grade in wanted if grade in DEFAULT_DIFFICULTIES[game.name]]
+                defaults = [grade for grade in wanted if grade in DEFAULT_DIFFICULTIES]
                 await self._try_a_seed(Lane.BACKGROUND, game, defaults if defaults and not urgency[0] else wanted)
             else:
                 await self._taken.wait()
 
     def _urgency(self, game: Game) -> tuple[int, bool]:
-        defaults = len(self._in_stock(game, DEFAULT_DIFFICULTIES[game.name]))
+        defaults = len(self._in_stock(game, DEFAULT_DIFFICULTIES))
         return defaults and len(self._in_stock(game, _GRADES)), bool(game.changed_options)
 
     def _lacking(self, game: Game) -> list[Difficulty]:

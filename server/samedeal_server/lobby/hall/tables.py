@@ -3,7 +3,6 @@
 import contextlib
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from datetime import timedelta
 from functools import partial
 from typing import Final, get_args
 
@@ -17,15 +16,16 @@ from samedeal_server.lobby.base import ids
 from samedeal_server.lobby.base.clock import timestamp
 from samedeal_server.lobby.base.services import Services
 from samedeal_server.lobby.base.session import Session
-from samedeal_server.lobby.hall.archiving import for_archive, from_archive
+from samedeal_server.lobby.hall.archiving import for_archive, from_archive, latest_on_code
 from samedeal_server.lobby.hall.pool import Pool
 from samedeal_server.lobby.hall.table import Table
 from samedeal_server.race import commands, events
-from samedeal_server.race.events import Event, Settings, Tally, unpack_events
+from samedeal_server.race.events import Entrant, Event, Settings, Tally, unpack_events
 from samedeal_server.race.race import Race
 from samedeal_server.race.state import State
 from samedeal_server.store import archive, journal
 
+RUN_BEGAN_ELSEWHERE: Final = "your own run has begun in another window"
 _STATES: Final = get_args(State)
 
 log = structlog.get_logger()
@@ -38,7 +38,7 @@ class Tables:
         self._by_code: dict[str, Table] = {}  # The latest round on each code.
         self._going: dict[str, list[Table]] = {}
         self.with_news: dict[Table, None] = {}
-        self.spare_codes: list[str] = []
+        self.spare_codes: list[str] = []  # In a cluster: codes that no other node is using.
         self.observers: list[Callable[[Table, list[Event]], None]] = []  # Of all events but lone moves.
         self.on_closed: list[Callable[[Table], None]] = []
         self.on_dealt: list[Callable[[Table], None]] = []
@@ -98,8 +98,7 @@ class Tables:
         race: str | None = ids.as_id(text)
         if code := ids.as_code(text):
             self._services.allowances.wrong_guesses.require(address)
-            since = timestamp(self._services.clock.utc() - timedelta(days=limits.CODE_DAYS))
-            race = await self._services.journal.read(lambda db: archive.latest_on_code(db, code, since))
+            race = await self._services.journal.read(partial(latest_on_code, code=code, now=self._services.clock.utc()))
         if race is not None and race not in self._by_id:
             self._services.allowances.replays.spend(address)
             loaded = await self._services.journal.read(partial(from_archive, race=race))
@@ -141,6 +140,14 @@ class Tables:
                 listener(table)
 
     def begin(self, table: Table) -> None:
+        """A player who has since begun a run elsewhere loses their seat instead, and the lobby waits."""
+        if busy := [who.player for who in table.race.entrants.values() if self._is_busy(who)]:
+            for player in busy:
+                if session := table.seated.get(player):
+                    table.release(session)
+                    self._services.journal.send(session, Left(table.race.id, RUN_BEGAN_ELSEWHERE))
+                table.do(commands.Leave(player))
+            return
         settings = table.race.settings
         table.do(commands.Begin(settings.deal or self._pool.deal_for(table.race.game, settings.difficulty)))
         table.do(commands.Tick())  # A countdown of zero is already over.
@@ -224,6 +231,9 @@ class Tables:
             del self._by_code[race.code]
         if race.state == "lobby":
             self._services.journal.change(partial(journal.forget, race=race.id))
+
+    def _is_busy(self, entrant: Entrant) -> bool:
+        return self.is_racing(entrant.player) and not entrant.is_house
 
     def _unused_code(self) -> str:
         code = self.spare_codes.pop() if self.spare_codes else None

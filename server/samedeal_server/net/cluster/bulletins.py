@@ -7,7 +7,7 @@ from samedeal_protocol import limits
 from samedeal_protocol.messages import Left, Races
 from samedeal_server.lobby.base.session import Session
 from samedeal_server.lobby.desks.watching import RESULT_SHOWN_MS
-from samedeal_server.lobby.hall.table import Table
+from samedeal_server.lobby.hall.tables import RUN_BEGAN_ELSEWHERE
 from samedeal_server.lobby.hub import Hub
 from samedeal_server.net.cluster.bus import Bus
 from samedeal_server.net.cluster.letters import Bulletin
@@ -22,7 +22,7 @@ class Bulletins:
         self._changed_games: set[str] = set()
         self._started: list[str] = []
         hub.tables.on_dealt.append(lambda table: self._started.extend(table.race.run_of))
-        hub.tables.on_finished.append(self._note_result)
+        hub.leaderboards.on_result = lambda game: self._changed_games.add(game)
 
     async def publish(self, nodes: Iterable[int]) -> None:
         changed, self._changed_games = self._changed_games, set()
@@ -66,20 +66,16 @@ class Bulletins:
         return since_ms is None or self._hub.services.clock.play_ms() - since_ms > RESULT_SHOWN_MS
 
     async def _keep_to_own_race(self, player: str) -> None:
-        """A racer is shown no other board, and matched with nobody, on any connection."""
+        """A racer is shown no other board, matched with nobody and kept in no lobby, on any connection."""
         if await self._hub.journal.read(partial(leases.runs_of, player=player)):
             for session in filter(_is_otherwise_engaged, self._hub.services.sessions.of(player)):
                 session.intent = None
                 if table := session.table:
-                    table.release(session)
-                    self._hub.journal.send(session, Left(table.race.id, "your own run has begun in another window"))
-
-    def _note_result(self, table: Table) -> None:
-        if table.race.settings.kind != "private":
-            self._changed_games.add(table.race.game.name)
+                    (self._hub.seating.vacate if table.holds_seat(session) else table.release)(session)
+                    self._hub.journal.send(session, Left(table.race.id, RUN_BEGAN_ELSEWHERE))
 
 
 def _is_otherwise_engaged(session: Session) -> bool:
-    return session.intent in ("match", "follow") or (
-        session.table is not None and session in session.table.gallery.tickets
-    )
+    table = session.table
+    watches_or_waits = table is not None and (session in table.gallery.tickets or table.race.state == "lobby")
+    return watches_or_waits or session.intent in ("match", "follow")

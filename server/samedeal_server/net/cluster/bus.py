@@ -9,7 +9,7 @@ from typing import Final
 
 import msgspec
 import structlog
-from redis import RedisError
+from redis import AuthenticationError, RedisError
 from redis.asyncio import Redis
 
 from samedeal_protocol import limits
@@ -45,11 +45,19 @@ class _Line:
     heard_ms: int | None = None
 
 
-def redis_client(url: str) -> Redis:
+async def redis_client(url: str) -> Redis:
+    """A Redis that is down may come back, but one that refuses the password never will."""
     try:
         client: Redis = Redis.from_url(url, socket_connect_timeout=_TIMEOUT_SECONDS, socket_timeout=_TIMEOUT_SECONDS)
     except ValueError:
         raise BadInput("--redis is a URL like redis://host:6379") from None
+    try:
+        await client.ping()
+    except AuthenticationError:
+        await client.aclose()
+        raise BadInput("Redis refused the password; --redis is a URL like redis://:password@host:6379") from None
+    except (RedisError, OSError):
+        pass  # The listener will say so.
     return client
 
 

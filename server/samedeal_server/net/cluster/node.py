@@ -32,7 +32,7 @@ log = structlog.get_logger()
 @contextlib.asynccontextmanager
 async def membership(hub: Hub, storage: Storage, redis_url: str | None) -> AsyncIterator["Node"]:
     """On leaving, the node hands everything over at once, without waiting for its lease to run out."""
-    redis = redis_client(redis_url) if redis_url else None
+    redis = await redis_client(redis_url) if redis_url else None
     number = await _enlist(storage, alone=redis is None)
     log.info("joined the cluster", node=number)
     node = Node(hub, number)
@@ -107,6 +107,7 @@ class Node:
         while True:
             with contextlib.suppress(Refused):
                 await self._hub.journal.apply(look_around, then=lambda found: self._tend(*found))
+                await self._rooms.set_codes_aside()
             await asyncio.sleep(_TEND_SECONDS)
 
     def _tend(self, living: set[int], highest: int, adopted: leases.Adopted) -> None:

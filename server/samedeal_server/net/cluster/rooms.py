@@ -4,15 +4,13 @@ import asyncio
 from collections import defaultdict
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from datetime import timedelta
 from functools import partial
 from typing import Final
 
 from sqlalchemy import Connection
 
-from samedeal_protocol import limits
 from samedeal_server.lobby.base import ids
-from samedeal_server.lobby.base.clock import timestamp
+from samedeal_server.lobby.hall.archiving import latest_on_code
 from samedeal_server.lobby.hall.table import Table
 from samedeal_server.lobby.hub import Hub
 from samedeal_server.race import events
@@ -20,6 +18,7 @@ from samedeal_server.store import archive, journal, leases
 from samedeal_server.store.schema import ROOM_KEY_LENGTH
 
 _UNUSED_MS: Final = 10_000
+_SPARE_CODES: Final = 64  # For a quarter of a second: more races than a node can open in that time.
 WAIT_SECONDS: Final = 0.1
 
 
@@ -43,12 +42,11 @@ class Rooms:
 
     async def named(self, text: str, address: str) -> str | None:
         """The room of a race id or code, if there is such a race."""
-        code, race = ids.as_code(text), ids.as_id(text)
-        since = timestamp(self._clock.utc() - timedelta(days=limits.CODE_DAYS))
+        code, race, now = ids.as_code(text), ids.as_id(text), self._clock.utc()
 
         def look_up(db: Connection) -> str | None:
             if code:
-                return leases.room_on_code(db, code) or archive.latest_on_code(db, code, since)
+                return leases.room_on_code(db, code) or latest_on_code(db, code, now)
             return race if journal.holds(db, race) or archive.holds(db, race) else None
 
         if code:
@@ -91,13 +89,11 @@ class Rooms:
         finally:
             self._journal.change(give_up)
 
-    async def set_a_code_aside(self) -> None:
-        """For the next race to open here: one that no other node is using."""
-        while not self._hub.tables.spare_codes:
-            code = ids.new_code(self._hub.services.entropy)
-            if await self._journal.read(partial(leases.room_on_code, code=code)) is None:
-                self._hub.tables.spare_codes.append(code)
-                return
+    async def set_codes_aside(self) -> None:
+        """For the next races to open here. They are drawn afresh each time, since another node may take one."""
+        drawn = {ids.new_code(self._hub.services.entropy) for _ in range(_SPARE_CODES)}
+        in_use = await self._journal.read(partial(leases.codes_in_use, among=drawn))
+        self._hub.tables.spare_codes = sorted(drawn - in_use)
 
     async def runs_of(self, player: str | None) -> dict[str, str | None]:
         return await self._journal.read(partial(leases.runs_of, player=player)) if player else {}

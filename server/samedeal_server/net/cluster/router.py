@@ -5,12 +5,11 @@ from collections.abc import Awaitable, Mapping
 from typing import Final
 
 from samedeal_protocol import requests
-from samedeal_protocol.errors import ErrorCode, Refused
 from samedeal_protocol.messages import Message
 from samedeal_protocol.requests import AnyRequest
 from samedeal_server.engine.games import game_named
 from samedeal_server.lobby.base.session import Session
-from samedeal_server.lobby.desks.seating import STILL_RACING
+from samedeal_server.lobby.desks.seating import require_no_other_run
 from samedeal_server.lobby.dispatch import Handler, outcome
 from samedeal_server.lobby.hub import Hub
 from samedeal_server.net.cluster.bulletins import Bulletins
@@ -74,7 +73,6 @@ class Router:
         self._relays.introduce(session)
 
     async def _open_here(self, session: Session, request: AnyRequest) -> None:
-        await self._rooms.set_a_code_aside()
         await self._require_free(session)
         await self._enter(session, request, None)
 
@@ -102,8 +100,7 @@ class Router:
         async with self._rooms.alone_with(f"daily/{player}"):
             going = await self._rooms.runs_of(player)
             attempt = next((race for race, daily in going.items() if daily == game), None)
-            if going and not attempt:
-                raise Refused(ErrorCode.NOT_ALLOWED, STILL_RACING)
+            require_no_other_run(going, apart_from=attempt)
             await self._enter(session, request, room_of(attempt) if attempt else None)
 
     async def _match(self, session: Session, request: requests.Match) -> None:
@@ -139,6 +136,4 @@ class Router:
         await outcome(self._local[type(request)](session, request))
 
     async def _require_free(self, session: Session, apart_from: str | None = None) -> None:
-        going = {room_of(race) for race in await self._rooms.runs_of(session.player_id)}
-        if going and apart_from not in going:
-            raise Refused(ErrorCode.NOT_ALLOWED, STILL_RACING)
+        require_no_other_run({room_of(race) for race in await self._rooms.runs_of(session.player_id)}, apart_from)

@@ -13,6 +13,7 @@ from samedeal_server.net.pages import page
 from tests.support.serving import http
 
 WEB = Path(pages.__file__).parent.parent / "web"
+LAYERS = ["screens", "scenes", "race", "replay", "fair", "play", "cards", "ui", "wire"]
 
 
 def get(path, **headers):
@@ -32,6 +33,12 @@ def test_every_address_of_the_app_gets_the_page(path):
 def test_the_server_and_the_page_agree_on_the_addresses():
     routed = re.findall(r'^  "?(\w*)"?: \w+Screen,$', (WEB / "main.js").read_text(encoding="utf-8"), re.MULTILINE)
     assert set(routed) == pages.SCREENS
+
+
+def test_imports_point_one_way():
+    for module in WEB.glob("*/*.js"):
+        used = re.findall(r'from "\.\./(\w+)/', module.read_text(encoding="utf-8"))
+        assert set(used) <= set(LAYERS[LAYERS.index(module.parent.name) + 1 :]), module
 
 
 def test_the_page_names_every_file_and_each_is_kept_for_good():

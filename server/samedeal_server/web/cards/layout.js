@@ -3,7 +3,7 @@
 import { pileKind, pilesOfKind, STOCK, WASTE } from "./notation.js";
 
 // Lengths are in card widths unless their name says otherwise.
-export const CARD_HEIGHT = 1.4;
+const CARD_HEIGHT = 1.4;
 const LOOSE_FAN = 0.42;
 const LOOSE_FAN_WHEN_SMALL = 0.7;
 const TIGHTEST_FAN = 0.34; // The rank and suit still show.

@@ -26,7 +26,7 @@ export function pileKeys(piles) {
  * @param {KeyboardEvent} event
  */
 export function isForPage(event) {
-  const typing = event.target instanceof Element && event.target.matches("input:not([type=range]), select");
+  const typing = event.target instanceof Element && event.target.matches("input:not([type=range])");
   return !(typing || event.ctrlKey || event.metaKey || event.altKey || document.querySelector("dialog[open]"));
 }
 

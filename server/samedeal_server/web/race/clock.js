@@ -4,7 +4,7 @@ import { iconButton } from "../ui/controls.js";
 import { h, render } from "../ui/dom.js";
 import { navigate, repeatEvery } from "../ui/router.js";
 import { sounds } from "../ui/sound.js";
-import { clockText, formatText, goalText } from "../ui/wording.js";
+import { clockText, dotted, formatText, goalText } from "../ui/wording.js";
 import { state } from "../wire/session.js";
 
 const REDRAW_MS = 100;
@@ -26,7 +26,7 @@ export function raceClock(signal) {
 export function raceHeader(signal) {
   const { race } = state;
   const occasion = race?.date ? "Daily" : race?.night ? `Round ${race.round}` : race?.kind === "matched" ? "Rated" : "";
-  const details = [occasion, race && formatText(race)].filter(Boolean).join(" · ");
+  const details = dotted(occasion, race !== null && formatText(race));
   return h(
     "header",
     { class: "race-head" },

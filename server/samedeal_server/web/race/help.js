@@ -7,9 +7,8 @@ import { h } from "../ui/dom.js";
 import { preferencesForm } from "../ui/preferences.js";
 import { state } from "../wire/session.js";
 
-/** @param {string} game */
-export function rulesList(game) {
-  const rules = state.games.find((known) => known.game === game)?.rules ?? [];
+/** @param {string[]} rules */
+export function rulesList(rules) {
   return h("ul", { class: "rules" }, ...rules.map((rule) => h("li", {}, rule)));
 }
 
@@ -50,7 +49,7 @@ export function openHelp(game, piles, restyled) {
   ]);
   openDialog(
     state.titleOf(game),
-    rulesList(game),
+    rulesList(state.gameNamed(game)?.rules ?? []),
     keys.length > 0 && [h("h3", {}, "Controls"), ...controlsList(rows.filter(([row]) => row))],
     h("h3", {}, "Preferences"),
     preferencesForm(restyled),

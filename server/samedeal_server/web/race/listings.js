@@ -1,11 +1,11 @@
 // The public races that can be joined or watched, kept fresh.
 
-import { linkButton, quiet } from "../ui/controls.js";
+import { listing, quiet } from "../ui/controls.js";
 import { h, render } from "../ui/dom.js";
 import { nameText } from "../ui/names.js";
 import { toastRefusal } from "../ui/notices.js";
 import { repeatEvery } from "../ui/router.js";
-import { formatText } from "../ui/wording.js";
+import { dotted, formatText } from "../ui/wording.js";
 import { session, state } from "../wire/session.js";
 
 const REFRESH_MS = 4000;
@@ -18,8 +18,8 @@ export function publicRaces(signal) {
   /** @param {Wire.Messages["races"]} races */
   function draw({ open, running }) {
     const rows = [
-      ...open.slice(0, MOST_LISTED).map((race) => row(race, linkButton("Join", `/r/${race.race}`, "small"))),
-      ...running.slice(0, MOST_LISTED).map((race) => row(race, linkButton("Watch", `/watch/${race.race}`, "small"))),
+      ...open.slice(0, MOST_LISTED).map((race) => row(race, "Join", `/r/${race.race}`)),
+      ...running.slice(0, MOST_LISTED).map((race) => row(race, "Watch", `/watch/${race.race}`)),
     ];
     const none = quiet(
       "None just now. ",
@@ -40,26 +40,13 @@ export function publicRaces(signal) {
 
 /**
  * @param {Wire.Listing} race
- * @param {HTMLElement} action
+ * @param {string} action
+ * @param {string} href
  */
-function row(race, action) {
-  const names = race.players.map((seat, index) => [index > 0 && ", ", h("bdi", {}, nameText(seat, race.players))]);
-  const details = [state.titleOf(race.game), formatText(race), race.watching > 0 && `${race.watching} watching`];
-  return h(
-    "li",
-    {},
-    h(
-      "div",
-      {},
-      h(
-        "b",
-        {},
-        names,
-        race.more_players && ` and ${race.more_players} more`,
-        names.length === 0 && "Nobody seated yet",
-      ),
-      quiet(details.filter(Boolean).join(" · ")),
-    ),
-    action,
-  );
+function row(race, action, href) {
+  const names = race.players.flatMap((seat, index) => [index > 0 && ", ", h("bdi", {}, nameText(seat, race.players))]);
+  const title =
+    names.length > 0 ? [...names, race.more_players && ` and ${race.more_players} more`] : "Nobody seated yet";
+  const details = dotted(state.titleOf(race.game), formatText(race), race.watching > 0 && `${race.watching} watching`);
+  return listing(title, details, action, href);
 }

@@ -1,6 +1,6 @@
 // What a host chooses, before a race is made and in its lobby.
 
-import { segments } from "../ui/controls.js";
+import { segments, tabs } from "../ui/controls.js";
 import { capitalised, FORMATS, formatName, optionText } from "../ui/wording.js";
 import { recall } from "../wire/memory.js";
 import { state } from "../wire/session.js";
@@ -22,7 +22,7 @@ const labelled = (values) => values.map((value) => [value, optionText(value)]);
 
 /** @param {string} [wanted] From an address, which may hold anything. */
 export function chosenGame(wanted) {
-  return wanted ?? (state.games.find(({ game }) => game === recall("game")) ?? state.games[0]).game;
+  return wanted ?? (state.gameNamed(recall("game")) ?? state.games[0]).game;
 }
 
 export function chosenFormat() {
@@ -40,6 +40,16 @@ export function gameField(game, choose) {
 }
 
 /**
+ * @param {string} shown
+ * @param {(game: string) => string} addressOf
+ */
+export function gameTabs(shown, addressOf) {
+  /** @type {[string, string, boolean][]} */
+  const links = state.games.map(({ game, title }) => [title, addressOf(game), game === shown]);
+  return tabs("Game", links);
+}
+
+/**
  * @param {Wire.Format} format
  * @param {(name: string) => unknown} choose
  */
@@ -54,7 +64,7 @@ export function formatField(format, choose) {
  * @param {(change: Partial<Settings>) => unknown} change
  */
 export function settingsFields(settings, change) {
-  const options = Object.entries(state.games.find(({ game }) => game === settings.game)?.options ?? {});
+  const options = Object.entries(state.gameNamed(settings.game)?.options ?? {});
   const difficulties = labelled(["any", "easy", "medium", "hard"]);
   return [
     gameField(settings.game, (game) => change({ game, options: {} })),

@@ -1,7 +1,7 @@
 // "Where did I lose it?": asks the server to analyse a run, and ties its findings to the replay.
 
 import { withSuitSigns } from "../cards/notation.js";
-import { actions, button, quiet } from "../ui/controls.js";
+import { actions, button, panel, quiet } from "../ui/controls.js";
 import { h, render } from "../ui/dom.js";
 import { becomePlayer } from "../ui/identity.js";
 import { reasonFor } from "../ui/notices.js";
@@ -69,5 +69,5 @@ export function analysisPanel({ record, seat, steps }, playback, signal) {
   session.on("analysis", (news) => isOurs(news) && showFindings(news), signal);
   session.on("error", (error) => isWaiting && !error.ref && offer("The analysis failed."), signal);
   session.on("connected", () => isWaiting && start(), signal);
-  return h("section", { class: "panel" }, h("h2", {}, "Analysis"), body);
+  return panel("Analysis", body);
 }

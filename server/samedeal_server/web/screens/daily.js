@@ -2,14 +2,14 @@
 
 import { fairnessNote } from "../fair/verdict.js";
 import { enterRace } from "../race/entering.js";
-import { shareBox } from "../race/result.js";
-import { chosenGame } from "../race/settings.js";
-import { actions, button, linkButton, panel, quiet, tabs } from "../ui/controls.js";
+import { shareBox } from "../race/outcome.js";
+import { chosenGame, gameTabs } from "../race/settings.js";
+import { actions, button, figures, linkButton, panel, quiet } from "../ui/controls.js";
 import { h, render } from "../ui/dom.js";
 import { dayPager, followLeaderboard, rankingTable } from "../ui/rankings.js";
 import { correctAddress, repeatEvery, setTitle, showCurrent } from "../ui/router.js";
 import { counted, fineTime, ordinal, waitText } from "../ui/wording.js";
-import { session, state } from "../wire/session.js";
+import { session } from "../wire/session.js";
 
 const TOP_ROWS = 10;
 
@@ -30,18 +30,15 @@ export async function dailyScreen({ root, parts: [wantedGame, date], signal }) {
   function draw() {
     const you = leaderboard?.you;
     const localTime = new Date(nextDealAtMs + 30_000).toLocaleTimeString(undefined, { timeStyle: "short" });
-    const figures = h(
-      "dl",
-      { class: "figures" },
-      figure("Streak", counted(today.streak ?? 0, "day")),
-      figure("Your place", you ? ordinal(you.place) : "–"),
-      figure(`Next deal, at ${localTime}`, waitText(nextDealAtMs - Date.now())),
-    );
     const attempt = h(
       "section",
       { class: "panel" },
       dayPager(day.date, isToday, `/daily/${game}`),
-      figures,
+      figures(
+        ["Streak", counted(today.streak ?? 0, "day")],
+        ["Your place", you ? ordinal(you.place) : "–"],
+        [`Next deal, at ${localTime}`, waitText(nextDealAtMs - Date.now())],
+      ),
       you && h("p", {}, `You scored ${counted(you.score, "card")} in ${fineTime(you.ms)}.`),
       shareBox(day),
       isToday ? todaysOffer(day) : pastOffer(day),
@@ -52,10 +49,7 @@ export async function dailyScreen({ root, parts: [wantedGame, date], signal }) {
       "div",
       { class: "page" },
       h("h1", {}, "Daily challenge"),
-      tabs(
-        "Game",
-        state.games.map((known) => [known.title, `/daily/${known.game}`, known.game === game]),
-      ),
+      gameTabs(game, (other) => `/daily/${other}`),
       h("div", { class: "columns" }, attempt, panel("Leaderboard", leaderboard && rankingTable(leaderboard), all)),
     );
     render(root, content);
@@ -69,14 +63,6 @@ export async function dailyScreen({ root, parts: [wantedGame, date], signal }) {
 
   await followLeaderboard({ board: "daily", game, date: day.date, limit: TOP_ROWS }, noteLeaderboard, signal);
   repeatEvery(5000, () => (Date.now() < nextDealAtMs ? draw() : showCurrent()), signal);
-}
-
-/**
- * @param {string} label
- * @param {string} value
- */
-function figure(label, value) {
-  return h("div", {}, h("dt", {}, label), h("dd", {}, value));
 }
 
 /** @param {Wire.Day} day */

@@ -4,11 +4,11 @@ import { face } from "../cards/faces.js";
 import { botRace, enterRace } from "../race/entering.js";
 import { publicRaces } from "../race/listings.js";
 import { chosenFormat, chosenGame, formatField, gameField } from "../race/settings.js";
-import { actions, button, form, linkButton, panel, quiet, segments, textField } from "../ui/controls.js";
+import { actions, button, form, linkButton, listing, panel, quiet, segments, textField } from "../ui/controls.js";
 import { h, render } from "../ui/dom.js";
 import { toastRefusal } from "../ui/notices.js";
 import { navigate } from "../ui/router.js";
-import { BOT_LEVELS, counted, goalText, ordinal } from "../ui/wording.js";
+import { BOT_LEVELS, counted, dotted, goalText, ordinal } from "../ui/wording.js";
 import { recall, remember } from "../wire/memory.js";
 import { session, state } from "../wire/session.js";
 
@@ -97,14 +97,9 @@ function dailyPanel() {
       const status = day?.you
         ? `${ordinal(day.you.place)} with ${counted(day.you.score, "card")}`
         : "One attempt, 20 minutes";
-      const streak = day?.streak ? ` · ${day.streak}-day streak` : "";
+      const streak = day?.streak ? `${day.streak}-day streak` : "";
       const label = day?.attempt === "finished" ? "Result" : day?.attempt ? "Resume" : "Play";
-      return h(
-        "li",
-        {},
-        h("div", {}, h("b", {}, title), quiet(status, streak)),
-        linkButton(label, `/daily/${game}`, "small"),
-      );
+      return listing(title, dotted(status, streak), label, `/daily/${game}`);
     });
     render(list, rows);
   }

@@ -1,11 +1,11 @@
 // /leaderboard/GAME/BOARD, with a day after `daily`, and ?page=N
 
-import { chosenGame } from "../race/settings.js";
+import { chosenGame, gameTabs } from "../race/settings.js";
 import { actions, linkButton, tabs } from "../ui/controls.js";
 import { h, render } from "../ui/dom.js";
 import { BOARDS, dayPager, followLeaderboard, rankingTable } from "../ui/rankings.js";
-import { correctAddress, setTitle } from "../ui/router.js";
-import { session, state } from "../wire/session.js";
+import { correctAddress, pageNumber, setTitle } from "../ui/router.js";
+import { session } from "../wire/session.js";
 
 const PAGE_ROWS = 50;
 
@@ -13,7 +13,7 @@ const PAGE_ROWS = 50;
 export async function leaderboardScreen({ root, parts, query, signal }) {
   const [wantedGame, board = "daily", date] = parts;
   const game = chosenGame(wantedGame);
-  const page = Math.max(Math.floor(Number(query.get("page"))) || 1, 1);
+  const page = pageNumber(query);
   setTitle("Leaderboards");
   if (parts.length < 2) correctAddress(`/leaderboard/${game}/${board}`);
   const today = date && (await session.lookUp("day", { game })).date;
@@ -26,14 +26,7 @@ export async function leaderboardScreen({ root, parts, query, signal }) {
       "div",
       { class: "page medium" },
       h("h1", {}, "Leaderboards"),
-      tabs(
-        "Game",
-        state.games.map((known) => [
-          known.title,
-          `/leaderboard/${known.game}/${board}`,
-          known.game === leaderboard.game,
-        ]),
-      ),
+      gameTabs(leaderboard.game, (other) => `/leaderboard/${other}/${board}`),
       tabs(
         "Board",
         Object.entries(BOARDS).map(([name, { title }]) => [title, `${path}/${name}`, name === board]),

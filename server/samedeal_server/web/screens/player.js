@@ -1,17 +1,17 @@
 // /player/ID, and ?page=N for older races
 
-import { actions, linkButton, panel, quiet, table } from "../ui/controls.js";
+import { actions, figures, linkButton, listing, panel, quiet, table } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { nameTag } from "../ui/names.js";
-import { setTitle } from "../ui/router.js";
-import { counted, fineTime, momentText, ordinal, signed } from "../ui/wording.js";
+import { pageNumber, setTitle } from "../ui/router.js";
+import { counted, dotted, fineTime, momentText, ordinal, signed } from "../ui/wording.js";
 import { session, state } from "../wire/session.js";
 
 const PAGE_ROWS = 20;
 
 /** @param {import("../ui/router.js").Visit} visit */
 export async function playerScreen({ root, parts: [player], query, signal }) {
-  const page = Math.max(Math.floor(Number(query.get("page"))) || 1, 1);
+  const page = pageNumber(query);
   const profile = await session.lookUp("profile", { player, offset: (page - 1) * PAGE_ROWS, limit: PAGE_ROWS });
   if (signal.aborted) return;
   setTitle(profile.name);
@@ -38,32 +38,26 @@ export async function playerScreen({ root, parts: [player], query, signal }) {
 
 /** @param {Wire.Career} career */
 function career({ game, rating, rated_races, streak, best_streak, fastest_win_ms }) {
-  const figures = [
+  const marks = figures(
     [`Rating, ${counted(rated_races, "race")}`, rating ?? "–"],
     [`Streak, best ${best_streak}`, streak],
     ["Fastest win", fastest_win_ms === undefined ? "–" : fineTime(fastest_win_ms)],
-  ].map(([label, value]) => h("div", {}, h("dt", {}, label), h("dd", {}, value)));
-  return panel(state.titleOf(game), h("dl", { class: "figures" }, figures));
+  );
+  return panel(state.titleOf(game), marks);
 }
 
 /** @param {Wire.PastRace} past */
 function pastRace({ race, game, kind, finished, place, racers, score, date, rating_change }) {
   const outcome = kind === "daily" ? "Daily" : racers > 1 ? `${ordinal(place)} of ${racers}` : "Solo";
-  const facts = [outcome, counted(score, "card"), rating_change !== undefined && `rating ${signed(rating_change)}`];
-  return h(
-    "li",
-    {},
-    h(
-      "div",
-      {},
-      h("b", {}, facts.filter(Boolean).join(" · ")),
-      quiet(`${state.titleOf(game)} · ${momentText(finished)}`),
-    ),
-    // A daily's replay is secret until its day has closed.
-    kind === "daily"
-      ? linkButton("That day", `/daily/${game}/${date}`, "small")
-      : linkButton("Replay", `/replay/${race}`, "small"),
+  const title = dotted(
+    outcome,
+    counted(score, "card"),
+    rating_change !== undefined && `rating ${signed(rating_change)}`,
   );
+  const details = dotted(state.titleOf(game), momentText(finished));
+  // A daily's replay is secret until its day has closed.
+  if (kind === "daily") return listing(title, details, "That day", `/daily/${game}/${date}`);
+  return listing(title, details, "Replay", `/replay/${race}`);
 }
 
 /** @param {Wire.Rival[]} rivals */

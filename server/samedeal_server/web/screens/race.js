@@ -1,7 +1,7 @@
 // /r/CODE_OR_ID and /ghost/RACE/SEAT
 
 import { parkAfterVisit } from "../race/parking.js";
-import { runStage } from "../race/stage.js";
+import { runStage } from "../scenes/stage.js";
 import { linkButton, message, waiting } from "../ui/controls.js";
 import { becomePlayer } from "../ui/identity.js";
 import { navigate } from "../ui/router.js";

@@ -4,19 +4,17 @@ import { BoardView } from "../cards/board.js";
 import { moveWords } from "../cards/notation.js";
 import { faceUpIn } from "../fair/deal.js";
 import { fairnessNote } from "../fair/verdict.js";
-import { isForPage } from "../play/keys.js";
 import { analysisPanel } from "../replay/analysis.js";
 import { scoreChart } from "../replay/chart.js";
 import { Playback } from "../replay/playback.js";
-import { actions, button, iconButton, linkButton, panel, quiet } from "../ui/controls.js";
+import { handleKey, transportButtons } from "../replay/transport.js";
+import { actions, linkButton, panel, quiet } from "../ui/controls.js";
 import { h, render } from "../ui/dom.js";
 import { nameTag } from "../ui/names.js";
 import { correctAddress, setTitle } from "../ui/router.js";
 import { copyButton, linkTo } from "../ui/sharing.js";
-import { capitalised, counted, fineTime, formatText, momentText } from "../ui/wording.js";
+import { capitalised, counted, dotted, fineTime, formatText, momentText } from "../ui/wording.js";
 import { session, state } from "../wire/session.js";
-
-const SPEEDS = [1, 2, 4, 8];
 
 /** @param {import("../ui/router.js").Visit} visit */
 export async function replayScreen({ root, parts: [race = "", seat], signal }) {
@@ -39,12 +37,9 @@ export async function replayScreen({ root, parts: [race = "", seat], signal }) {
     Object.assign(slider, { max: steps.length, value: index });
     const isImagined = steps.at(-1) !== replay.steps.at(-1);
     const next = index < steps.length ? `Next: ${moveWords(positions[index], steps[index].move)}` : "the end";
-    const facts = [
-      `Move ${index} of ${steps.length}`,
-      counted(playback.score, "card"),
-      isImagined ? "a winning line" : fineTime(playback.ms),
-    ];
-    render(caption, h("b", {}, facts.join(" · ")), h("span", {}, capitalised(next)));
+    const when = isImagined ? "a winning line" : fineTime(playback.ms);
+    const facts = dotted(`Move ${index} of ${steps.length}`, counted(playback.score, "card"), when);
+    render(caption, h("b", {}, facts), h("span", {}, capitalised(next)));
     render(transport, transportButtons(playback, draw));
     render(chart, scoreChart(replay, { atMs: playback.ms, seek: (ms) => playback.seekTime(ms) }));
   }
@@ -64,7 +59,7 @@ export async function replayScreen({ root, parts: [race = "", seat], signal }) {
       "section",
       { class: "panel" },
       title,
-      quiet(`${formatText(record)} · ${momentText(record.finished)}`),
+      quiet(dotted(formatText(record), momentText(record.finished))),
       runs(replay),
       chart,
     ),
@@ -77,43 +72,6 @@ export async function replayScreen({ root, parts: [race = "", seat], signal }) {
   draw();
   addEventListener("keydown", (event) => handleKey(event, playback), { signal });
   signal.addEventListener("abort", () => playback.stop());
-}
-
-/**
- * @param {Playback} playback
- * @param {() => void} redraw
- */
-function transportButtons(playback, redraw) {
-  function changeSpeed() {
-    playback.speed = SPEEDS[(SPEEDS.indexOf(playback.speed) + 1) % SPEEDS.length];
-    redraw();
-  }
-  return [
-    iconButton("first", "To the start", () => playback.seek(0)),
-    iconButton("back", "Previous move", () => playback.seek(playback.index - 1)),
-    iconButton(playback.isPlaying ? "pause" : "play", playback.isPlaying ? "Pause" : "Play", () => playback.toggle()),
-    iconButton("next", "Next move", () => playback.seek(playback.index + 1)),
-    iconButton("last", "To the end", () => playback.seek(Infinity)),
-    button(`${playback.speed}×`, changeSpeed, { class: "button plain", "aria-label": `Speed ${playback.speed}×` }),
-  ];
-}
-
-/**
- * @param {KeyboardEvent} event
- * @param {Playback} playback
- */
-function handleKey(event, playback) {
-  const isOnControl = event.target instanceof Element && event.target.matches("button, summary");
-  const action = {
-    ArrowLeft: () => playback.seek(playback.index - 1),
-    ArrowRight: () => playback.seek(playback.index + 1),
-    Home: () => playback.seek(0),
-    End: () => playback.seek(Infinity),
-    " ": isOnControl ? undefined : () => playback.toggle(),
-  }[event.key];
-  if (!action || !isForPage(event)) return;
-  event.preventDefault();
-  action();
 }
 
 /** @param {Wire.Replay} replay */

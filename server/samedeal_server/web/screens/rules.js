@@ -22,12 +22,8 @@ export function rulesScreen({ root }) {
     cells: [capitalised(name), target, seconds / 60],
   }));
   const panels = [
-    ...state.games.map(({ game, title }) => panel(title, rulesList(game))),
-    panel(
-      "A race",
-      h("ul", { class: "rules" }, ...RACING.map((rule) => h("li", {}, rule))),
-      table(["Format", "#Target", "#Minutes"], formats),
-    ),
+    ...state.games.map(({ title, rules }) => panel(title, rulesList(rules))),
+    panel("A race", rulesList(RACING), table(["Format", "#Target", "#Minutes"], formats)),
     panel(
       "Controls",
       controlsList([

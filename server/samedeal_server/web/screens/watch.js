@@ -3,8 +3,8 @@
 import { raceClock } from "../race/clock.js";
 import { publicRaces } from "../race/listings.js";
 import { parkAfterVisit } from "../race/parking.js";
-import { runStage } from "../race/stage.js";
 import { liveStandings, pointsTable } from "../race/standings.js";
+import { runStage } from "../scenes/stage.js";
 import { panel, waiting } from "../ui/controls.js";
 import { h, render } from "../ui/dom.js";
 import { setTitle } from "../ui/router.js";

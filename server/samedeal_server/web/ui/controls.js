@@ -151,6 +151,23 @@ export function message(title, text, ...ways) {
 }
 
 /**
+ * A row of a list of `listings`.
+ * @param {Child} title
+ * @param {string} details
+ * @param {string} action
+ * @param {string} href
+ */
+export function listing(title, details, action, href) {
+  return h("li", {}, h("div", {}, h("b", {}, title), quiet(details)), linkButton(action, href, "small"));
+}
+
+/** @param {[label: string, value: string | number][]} pairs */
+export function figures(...pairs) {
+  const tiles = pairs.map(([label, value]) => h("div", {}, h("dt", {}, label), h("dd", {}, value)));
+  return h("dl", { class: "figures" }, tiles);
+}
+
+/**
  * @param {string[]} headings One that starts with `#` heads a column of numbers.
  * @param {{cells: Child[], isMine?: boolean}[]} rows
  */

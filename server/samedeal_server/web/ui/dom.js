@@ -6,7 +6,7 @@
  * @typedef {Record<string, string | number | boolean | undefined | ((event: any) => unknown)>} Attributes
  */
 
-const HANDLERS = ["onclick", "onchange", "oninput", "onsubmit"];
+const HANDLERS = ["onclick", "oninput", "onsubmit"];
 
 /** @param {Child[]} children */
 function nodes(children) {
@@ -80,7 +80,5 @@ function update(old, model) {
     if (old.getAttribute(name) !== value) old.setAttribute(name, value);
   }
   for (const handler of HANDLERS) Reflect.set(old, handler, Reflect.get(model, handler));
-  const chosen = model instanceof HTMLSelectElement ? model.value : "";
   render(old, [...model.childNodes]);
-  if (old instanceof HTMLSelectElement && old.value !== chosen) old.value = chosen;
 }

@@ -47,6 +47,11 @@ export function correctAddress(address) {
   if (address !== location.pathname) history.replaceState(null, "", address);
 }
 
+/** @param {URLSearchParams} query */
+export function pageNumber(query) {
+  return Math.max(Math.floor(Number(query.get("page"))) || 1, 1);
+}
+
 /** @param {string} title */
 export function setTitle(title) {
   document.title = title ? `${title} · samedeal` : "samedeal · solitaire races";

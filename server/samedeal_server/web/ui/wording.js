@@ -32,6 +32,11 @@ export function sentence(text) {
   return capitalised(text) + (/[.!?]$/.test(text) ? "" : ".");
 }
 
+/** @param {(string | false | undefined)[]} facts Those that are missing are left out. */
+export function dotted(...facts) {
+  return facts.filter(Boolean).join(" · ");
+}
+
 /** @param {string} name Of an option or its value. */
 export function optionText(name) {
   return capitalised(name.replace(/[-_]/g, " "));

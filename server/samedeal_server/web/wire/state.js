@@ -55,9 +55,14 @@ export class State {
     return this.race ? (this.race.ms_left ?? this.race.seconds * 1000) : 0;
   }
 
+  /** @param {string} name */
+  gameNamed(name) {
+    return this.games.find(({ game }) => game === name);
+  }
+
   /** @param {string} game */
   titleOf(game) {
-    return this.games.find((known) => known.game === game)?.title ?? game;
+    return this.gameNamed(game)?.title ?? game;
   }
 
   leaveRace() {

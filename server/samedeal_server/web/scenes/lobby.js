@@ -1,5 +1,10 @@
 // Before the start: who is here, how to invite more, and what will be played.
 
+import { openHelp } from "../race/help.js";
+import { addBotButtons, hostPanel, removeButton } from "../race/hosting.js";
+import { checkedDeal, headline } from "../race/outcome.js";
+import { SPECTATOR_MODES } from "../race/settings.js";
+import { finalStandings, pointsTable } from "../race/standings.js";
 import { actions, button, linkButton, panel, quiet } from "../ui/controls.js";
 import { h, render } from "../ui/dom.js";
 import { isMe, nameTag } from "../ui/names.js";
@@ -9,15 +14,10 @@ import { copyButton, linkTo } from "../ui/sharing.js";
 import { sounds } from "../ui/sound.js";
 import { counted, formatText, goalText, optionText } from "../ui/wording.js";
 import { session, state } from "../wire/session.js";
-import { openHelp } from "./help.js";
-import { addBotButtons, hostPanel, removeButton } from "./hosting.js";
-import { checkedDeal, headline } from "./result.js";
-import { SPECTATOR_MODES } from "./settings.js";
-import { finalStandings, pointsTable } from "./standings.js";
 
 /** @returns {import("./stage.js").Scene} */
 export function lobbyScene() {
-  const [top, main, side] = ["stack", "stack", "stack"].map((name) => h("div", { class: name }));
+  const [top, main, side] = Array.from({ length: 3 }, () => h("div", { class: "stack" }));
   const finish = state.race?.night && state.finish?.race.code === state.race.code ? state.finish : null;
   const lastRound = finish && lastRoundPanel(finish);
   const columns = h("div", { class: "columns" }, main, h("div", { class: "stack" }, lastRound, side));
@@ -47,7 +47,7 @@ function leave() {
 
 /** @param {Wire.Race} race */
 function terms(race) {
-  const defaults = state.games.find(({ game }) => game === race.game)?.options ?? {};
+  const defaults = state.gameNamed(race.game)?.options ?? {};
   const options = Object.entries(race.options)
     .filter(([option, value]) => defaults[option]?.[0] !== value)
     .map(([option, value]) => `${optionText(option)}: ${optionText(value).toLowerCase()}.`);

@@ -1,16 +1,16 @@
 // Watching: boards side by side, or one of them large, with the live standings.
 
 import { BoardView } from "../cards/board.js";
+import { countdown, raceHeader } from "../race/clock.js";
+import { endRoundButton } from "../race/hosting.js";
+import { SPECTATOR_MODES } from "../race/settings.js";
+import { liveOrder, runnerLine } from "../race/standings.js";
 import { actions, button, iconButton } from "../ui/controls.js";
 import { h, render } from "../ui/dom.js";
 import { isMe, nameTag, nameText } from "../ui/names.js";
 import { repeatEvery } from "../ui/router.js";
 import { counted, ending } from "../ui/wording.js";
 import { session, state } from "../wire/session.js";
-import { countdown, raceHeader } from "./clock.js";
-import { endRoundButton } from "./hosting.js";
-import { SPECTATOR_MODES } from "./settings.js";
-import { liveOrder, runnerLine } from "./standings.js";
 
 const MOST_BOARDS = 4;
 const FOLLOW_LEADERS_MS = 15_000; // Until the spectator picks boards.

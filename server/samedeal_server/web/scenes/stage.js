@@ -1,5 +1,7 @@
 // The screen of a race, from its lobby to its result and on to the next round, for a racer or a spectator.
 
+import { celebrate } from "../race/celebration.js";
+import { unpark } from "../race/parking.js";
 import { button, message, waiting } from "../ui/controls.js";
 import { closeDialogs } from "../ui/dialogs.js";
 import { isMe } from "../ui/names.js";
@@ -8,10 +10,8 @@ import { correctAddress, setTitle, showCurrent } from "../ui/router.js";
 import { sounds } from "../ui/sound.js";
 import { sentence } from "../ui/wording.js";
 import { session, state } from "../wire/session.js";
-import { celebrate } from "./celebration.js";
 import { galleryScene } from "./gallery.js";
 import { lobbyScene } from "./lobby.js";
-import { unpark } from "./parking.js";
 import { resultScene } from "./result.js";
 import { tableScene } from "./table.js";
 

@@ -16,6 +16,10 @@ import { Hand } from "../play/hand.js";
 import { listenToKeys } from "../play/keys.js";
 import { drawMarks } from "../play/marks.js";
 import { listenToPointer } from "../play/pointer.js";
+import { countdown, raceHeader } from "../race/clock.js";
+import { openHelp } from "../race/help.js";
+import { endRoundButton } from "../race/hosting.js";
+import { liveStandings } from "../race/standings.js";
 import { actions, button, icon } from "../ui/controls.js";
 import { confirmFirst } from "../ui/dialogs.js";
 import { h, render } from "../ui/dom.js";
@@ -26,10 +30,6 @@ import { sounds } from "../ui/sound.js";
 import { capitalised, counted, sentence } from "../ui/wording.js";
 import { recall, remember } from "../wire/memory.js";
 import { session, state } from "../wire/session.js";
-import { countdown, raceHeader } from "./clock.js";
-import { openHelp } from "./help.js";
-import { endRoundButton } from "./hosting.js";
-import { liveStandings } from "./standings.js";
 
 const RIVALS_SHOWN = 9;
 

@@ -1,53 +1,22 @@
 // After the race: who won, the proof of the deal, and what to do next.
 
-import { faceUpIn } from "../fair/deal.js";
-import { fairnessNote } from "../fair/verdict.js";
-import { testimonyOf } from "../fair/witness.js";
+import { checkedDeal, headline, shareBox } from "../race/outcome.js";
+import { finalStandings, pointsTable } from "../race/standings.js";
 import { scoreChart } from "../replay/chart.js";
 import { actions, button, linkButton, panel, quiet } from "../ui/controls.js";
 import { h, render } from "../ui/dom.js";
 import { isMe, nameText } from "../ui/names.js";
 import { attempt, speak, toastRefusal } from "../ui/notices.js";
 import { copyButton, linkTo } from "../ui/sharing.js";
-import { counted, fineTime, formatText, ordinal, signed } from "../ui/wording.js";
+import { counted, dotted, fineTime, formatText, ordinal, signed } from "../ui/wording.js";
 import { session, state } from "../wire/session.js";
-import { finalStandings, pointsTable } from "./standings.js";
 
 /** @type {Record<string, string>} */
 const ORIGINS = { proven: "proven winnable", unproven: "not proven winnable", chosen: "a chosen deal" };
 
-/** @param {Wire.Result} result */
-export function headline({ standings }) {
-  const own = standings.find(isMe);
-  const winners = standings.filter((row) => row.place === 1);
-  if (standings.length === 1) return standings[0].ended === "target" ? "Solved!" : counted(standings[0].score, "card");
-  if (winners.length > 1 && (!own || own.place === 1)) return "A tie";
-  if (own?.place === 1) return "You won!";
-  return own && standings.length > 2 ? `You came ${ordinal(own.place)}` : `${nameText(winners[0], standings)} won`;
-}
-
-/**
- * @param {Wire.Race} race
- * @param {Wire.Result} result
- * @param {Wire.Piles} [dealt] From the replay, for a visitor who came after the start.
- */
-export function checkedDeal(race, result, dealt = {}) {
-  const { commitment, cards } = testimonyOf(race.race);
-  return fairnessNote(race.game, result, { commitment, cards: { ...faceUpIn(dealt), ...cards } });
-}
-
-/**
- * @param {Wire.Day} day
- */
-export function shareBox({ share, game }) {
-  if (!share) return null;
-  const text = `${share}\n${linkTo(`/daily/${game}`)}`;
-  return [h("pre", { class: "share" }, share), actions(copyButton("Copy result", text, "primary"))];
-}
-
 /** @returns {import("./stage.js").Scene} */
 export function resultScene() {
-  const element = h("div", { class: "page result" });
+  const element = h("div", { class: "page" });
   const { race: finished, result } = /** @type {NonNullable<typeof state.finish>} */ (state.finish);
   const own = result.standings.find(isMe);
   const isPublic = Boolean(result.seed ?? result.pysol_number);
@@ -59,13 +28,12 @@ export function resultScene() {
     const { replay, day, profile } = extras;
     const leader = own ?? result.standings[0];
     const mark = leader.score > 0 ? `${counted(leader.score, "card")} in ${fineTime(leader.ms)}` : "";
-    const facts = [state.titleOf(race.game), formatText(race), race.difficulty, ORIGINS[race.deal ?? ""]];
     const top = h(
       "header",
       { class: "finish" },
       h("h1", {}, headline(result)),
-      h("p", {}, [own && mark, ratingText(race, profile), dayText(day)].filter(Boolean).join(" · ")),
-      h("small", {}, facts.filter(Boolean).join(" · ")),
+      h("p", {}, dotted(own && mark, ratingText(race, profile), dailyText(day))),
+      h("small", {}, dotted(state.titleOf(race.game), formatText(race), race.difficulty, ORIGINS[race.deal ?? ""])),
       actions(nextSteps(race, own, isPublic)),
       rematchNews(race),
     );
@@ -134,6 +102,6 @@ function ratingText(race, profile) {
 }
 
 /** @param {Wire.Day} [day] */
-function dayText(day) {
+function dailyText(day) {
   return day?.you ? `${ordinal(day.you.place)} on the day · ${day.streak ?? 0}-day streak` : "";
 }

@@ -1,0 +1,37 @@
+// How a race came out, for its result, the next round's lobby and the daily's page.
+
+import { faceUpIn } from "../fair/deal.js";
+import { fairnessNote } from "../fair/verdict.js";
+import { testimonyOf } from "../fair/witness.js";
+import { actions } from "../ui/controls.js";
+import { h } from "../ui/dom.js";
+import { isMe, nameText } from "../ui/names.js";
+import { copyButton, linkTo } from "../ui/sharing.js";
+import { counted, ordinal } from "../ui/wording.js";
+
+/** @param {Wire.Result} result */
+export function headline({ standings }) {
+  const own = standings.find(isMe);
+  const winners = standings.filter((row) => row.place === 1);
+  if (standings.length === 1) return standings[0].ended === "target" ? "Solved!" : counted(standings[0].score, "card");
+  if (winners.length > 1 && (!own || own.place === 1)) return "A tie";
+  if (own?.place === 1) return "You won!";
+  return own && standings.length > 2 ? `You came ${ordinal(own.place)}` : `${nameText(winners[0], standings)} won`;
+}
+
+/**
+ * @param {Wire.Race} race
+ * @param {Wire.Result} result
+ * @param {Wire.Piles} [dealt] From the replay, for a visitor who came after the start.
+ */
+export function checkedDeal(race, result, dealt = {}) {
+  const { commitment, cards } = testimonyOf(race.race);
+  return fairnessNote(race.game, result, { commitment, cards: { ...faceUpIn(dealt), ...cards } });
+}
+
+/** @param {Wire.Day} day */
+export function shareBox({ share, game }) {
+  if (!share) return null;
+  const text = `${share}\n${linkTo(`/daily/${game}`)}`;
+  return [h("pre", { class: "share" }, share), actions(copyButton("Copy result", text, "primary"))];
+}

@@ -1,13 +1,16 @@
 import os
 import shutil
-from collections.abc import AsyncIterator, Iterator
+import time
+from collections.abc import AsyncIterator
 
 import pytest
 import pytest_asyncio
 from playwright.async_api import Browser, async_playwright, expect
 
 from samedeal_client.address import Address
-from tests.support.serving import ServerProcess
+from samedeal_server.lobby.base.clock import Clock
+from tests.support.rig import FakeTime
+from tests.support.serving import LiveServer
 from tests.web.visitors import LAN_HOST, PATIENCE_MS, Visitors
 
 _QUIET_FLAGS = [
@@ -19,10 +22,24 @@ _QUIET_FLAGS = [
 ]
 
 
-@pytest.fixture(scope="package")
-def server(tmp_path_factory: pytest.TempPathFactory) -> Iterator[Address]:
-    with ServerProcess(tmp_path_factory.mktemp("web")) as process:
-        yield Address("127.0.0.1", process.port)
+class _RunningTime(FakeTime):
+    """Runs by itself, as a browser expects, and a test can still skip a countdown."""
+
+    def clock(self) -> Clock:
+        return Clock(lambda: self.steady_ms * 1_000_000 + time.monotonic_ns(), lambda: self.wall)
+
+
+@pytest_asyncio.fixture(scope="package", loop_scope="session")
+async def live(tmp_path_factory: pytest.TempPathFactory) -> AsyncIterator[LiveServer]:
+    server = LiveServer(tmp_path_factory.mktemp("web"))
+    server.time = _RunningTime()
+    async with server:
+        yield server
+
+
+@pytest.fixture
+def server(live: LiveServer) -> Address:
+    return Address("127.0.0.1", live.port)
 
 
 @pytest_asyncio.fixture(scope="package", loop_scope="session")

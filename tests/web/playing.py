@@ -8,6 +8,7 @@ from playwright.async_api import Locator, Page, WebSocketRoute, expect
 from samedeal_client import Client
 from samedeal_client.keymap import Keymap
 from samedeal_protocol.notation import DRAW, FOUNDATION, STOCK, parse_move
+from tests.support.serving import LiveServer
 from tests.web.visitors import Visitors, button
 
 
@@ -22,6 +23,7 @@ class Deal(NamedTuple):
 
 
 TARGET: Final = 8
+LONGEST_COUNTDOWN_MS: Final = 5_000  # Of those that the page does not choose: a quick match's.
 JOSEPHINE: Final = Deal(
     "josephine",
     f"{30:064x}",
@@ -60,6 +62,16 @@ async def finished_race(winner: Client, loser: Client, deal: Deal = JOSEPHINE) -
     await loser.stop()
     await play(winner, deal.line)
     return (await winner.result()).race
+
+
+async def stop_run(page: Page) -> None:
+    await button(page, "Stop").click()
+    await button(page, "Stop my run").click()
+
+
+async def skip_countdown(page: Page, live: LiveServer) -> None:
+    await expect(page.get_by_role("timer")).to_be_visible()
+    await live.advance(LONGEST_COUNTDOWN_MS)
 
 
 def pile(page: Page, name: str) -> Locator:

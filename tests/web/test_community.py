@@ -8,17 +8,12 @@ from playwright.async_api import expect
 
 from samedeal_client import connect
 from tests.web import playing
-from tests.web.playing import JOSEPHINE, expect_cards
+from tests.web.playing import JOSEPHINE, expect_cards, skip_countdown, stop_run
 from tests.web.visitors import button, inspect, link, see
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
 
 HOSTILE_NAMES = ["<img src=x onerror=alert(1)>", "</bdi><b>x</b>", "[red]=1+1", "山田", "שלום", "W" * 32]
-
-
-async def stop_run(page):
-    await button(page, "Stop").click()
-    await button(page, "Stop my run").click()
 
 
 async def test_the_daily_its_streak_and_its_leaderboard(visitors, server):
@@ -59,12 +54,15 @@ async def test_the_daily_its_streak_and_its_leaderboard(visitors, server):
     await see(page, "Daily · 1 card")
 
 
-async def test_quick_match_is_rated(visitors, server):
+async def test_quick_match_is_rated(visitors, server, live):
     page = await visitors.open("/match/josephine", "South")
+    await see(page, "Looking for an opponent")
+    await live.advance(5_000)
     await expect(button(page, "Race a bot instead")).to_be_visible()
     await inspect(page, "match")
     async with connect(server, name="North") as rival:
         await rival.match(JOSEPHINE.game)
+        await skip_countdown(page, live)
         await stop_run(page)
         await rival.until(lambda: rival.board)
         await rival.stop()
@@ -74,7 +72,7 @@ async def test_quick_match_is_rated(visitors, server):
     await inspect(page, "player")
 
 
-async def test_hosting_a_race_night_with_a_latecomer(visitors, server):
+async def test_hosting_a_race_night_with_a_latecomer(visitors, server, live):
     page = await visitors.open("/host?night", "South")
     await see(page, "Host a race night")
     await inspect(page, "host")
@@ -86,6 +84,7 @@ async def test_hosting_a_race_night_with_a_latecomer(visitors, server):
         await north.until(lambda: north.race.game == "castle-of-indolence")
         await button(page, "+ Easy bot").click()
         await button(page, "Start round 1").click()
+        await skip_countdown(page, live)
         await expect_cards(page, "r1", 13)
 
         late = await visitors.open("/", "East")
@@ -105,6 +104,7 @@ async def test_hosting_a_race_night_with_a_latecomer(visitors, server):
         await button(page, "Remove").click()
         await see(late, "The host has removed you")
         await button(page, "Start round 2").click()
+        await skip_countdown(page, live)
         await expect(page.get_by_role("group", name="Cards of North")).to_be_visible()
 
 
@@ -144,14 +144,13 @@ async def test_codes_carry_a_player_both_ways(visitors, server):
             assert again.me.player == terminal.me.player
 
 
-@pytest.mark.parametrize(
-    ("path", "words"),
-    [
-        ("/r/XXXXXX", "That race was not found"),
-        ("/replay/nothing/x", "That did not work"),
-        ("/leaderboard/chess/daily", "There is no game"),
-        ("/daily/josephine/2001-01-01", "There was no daily on this day."),
-    ],
-)
-async def test_a_wrong_address_says_what_is_wrong(visitors, path, words):
-    await see(await visitors.open(path, "South"), words)
+async def test_a_wrong_address_says_what_is_wrong(visitors):
+    page = await visitors.open(None, "South")
+    for path, words in {
+        "/r/XXXXXX": "That race was not found",
+        "/replay/nothing/x": "That did not work",
+        "/leaderboard/chess/daily": "There is no game",
+        "/daily/josephine/2001-01-01": "There was no daily on this day.",
+    }.items():
+        await page.goto(path)
+        await see(page, words)

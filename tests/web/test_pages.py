@@ -102,6 +102,7 @@ def test_a_qr_code_is_only_for_an_invitation_to_this_server(link, status):
     assert (b"<svg" in reply.body) is (status == 200)
 
 
+@pytest.mark.asyncio(loop_scope="session")
 async def test_over_a_socket(server):
     assert await http(server.port, "/r/KFH4RW") == (200, get("/").body.decode())
     assert await http(server.port, "/", method="HEAD") == (200, "")

@@ -145,7 +145,7 @@ async def test_a_false_seed_fails_the_check(visitors, server):
     await see(page, "The deal failed its check")
 
 
-async def test_a_newcomer_races_a_bot_and_back_keeps_the_run(visitors):
+async def test_a_newcomer_races_a_bot_and_back_keeps_the_run(visitors, live):
     page = await visitors.open("/")
     await see(page, "Host a public race")
     await inspect(page, "home")
@@ -153,12 +153,12 @@ async def test_a_newcomer_races_a_bot_and_back_keeps_the_run(visitors):
     await page.get_by_label("Your name").fill("South")
     await page.keyboard.press("Enter")
     await expect(page.locator(".runner .tag")).to_have_text("bot")
+    await playing.skip_countdown(page, live)
     await pile(page, "stock").click()
     await page.go_back()
     await page.get_by_role("link", name="Return to it").click()
     await expect_cards(page, "stock", 63)
-    await button(page, "Stop").click()
-    await button(page, "Stop my run").click()
+    await playing.stop_run(page)
     await link(page, "Replay and analysis").click()
     await see(page, "Move 0 of 1")
 

@@ -64,8 +64,7 @@ async def test_a_guarded_board_is_held_back_except_for_commentary(visitors, serv
 async def test_a_player_who_has_stopped_watches_the_rest(visitors, server):
     async with connect(server, name="North") as rival:
         page = await playing.start_race(visitors, rival, JOSEPHINE)
-        await button(page, "Stop").click()
-        await button(page, "Stop my run").click()
+        await playing.stop_run(page)
         await expect(button(page, "Watch the rest")).to_be_visible()
         await inspect(page, "run-over")
         await button(page, "Watch the rest").click()

@@ -12,7 +12,7 @@ from tests.support.serving import ServerProcess
 from tests.web import playing
 from tests.web.playing import JOSEPHINE, answered, expect_cards, start_race
 from tests.web.relay import relay_to
-from tests.web.visitors import button, inspect, see
+from tests.web.visitors import button, inspect, link, see
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
 
@@ -89,19 +89,37 @@ async def test_a_window_that_comes_back_leaves_the_seat_to_a_newer_one(visitors,
             assert terminal.board.n == 1
 
 
-async def test_leaving_the_page_before_the_seat_is_back_does_not_stop_the_run(visitors, server):
+async def test_a_match_made_during_a_break_is_taken_up(visitors, server, live):
     async with connect(server, name="North") as rival, relay_to(server) as relay:
-        page = await start_race(visitors, rival, JOSEPHINE, via=relay.address)
-        await page.goto("/rules")
-        await see(page, "Controls")
+        page = await visitors.open("/match/josephine", "South", via=relay.address)
+        await see(page, "Looking for an opponent")
         relay.downstream.clear()
-        await page.get_by_role("link", name="Return to it").click()
-        await see(page, "Taking your seat")
-        await page.go_back()
+        await rival.match(JOSEPHINE.game)
+        await rival.until(lambda: rival.race)
+        await relay.cut()
         relay.mend()
-        await page.get_by_role("link", name="Return to it").click()
-        await playing.drag(page, "t1-f")
-        await expect(page.locator(".runner.mine .score")).to_have_text("1")
+        await expect(page.locator(".runner", has_text="North")).to_be_visible()
+        await playing.skip_countdown(page, live)
+        await playing.stop_run(page)
+        await rival.stop()
+        await expect(link(page, "New opponent")).to_be_visible()
+
+
+async def test_a_round_that_ends_during_a_break_leads_to_the_next_lobby(visitors, server):
+    async with connect(server, name="North") as rival, relay_to(server) as relay:
+        race = await rival.create(JOSEPHINE.game, countdown=0, night=True)
+        page = await visitors.open(f"/r/{race.code}", "South", via=relay.address)
+        await see(page, "The host starts each round")
+        await rival.start()
+        await playing.stop_run(page)
+        await button(page, "Watch the rest").click()
+        await expect(page.get_by_role("group", name="Cards of North")).to_be_visible()
+        await relay.cut()
+        await rival.stop()
+        await rival.until(lambda: rival.race.round == 2)
+        relay.mend()
+        await button(page, "I'm ready").click()
+        await rival.until(lambda: any(seat.ready and seat.name == "South" for seat in rival.race.players))
 
 
 async def test_a_closed_server_asks_for_its_key_and_a_restart_keeps_the_run(visitors, tmp_path):

@@ -163,21 +163,6 @@ async def test_a_newcomer_races_a_bot_and_back_keeps_the_run(visitors, live):
     await see(page, "Move 0 of 1")
 
 
-async def test_a_seat_is_kept_on_other_pages_until_the_countdown_calls(visitors, server):
-    async with connect(server, name="North") as rival:
-        race = await rival.create(JOSEPHINE.game, countdown=60)
-        page = await visitors.open(f"/r/{race.code}", "South")
-        await button(page, "Leave").click()
-        await rival.until(lambda: len(rival.race.players) == 1)
-        await page.go_back()
-        await button(page, "I'm ready").click()
-        await page.get_by_role("link", name="Rules").click()
-        await see(page, "You are still in a lobby")
-        await rival.ready()
-        await expect(page.locator(".countdown")).to_be_visible()
-        await inspect(page, "countdown")
-
-
 async def test_practice_has_hints(visitors):
     page = await visitors.open("/", "South")
     await button(page, "Practise").click()

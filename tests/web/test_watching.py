@@ -9,6 +9,7 @@ from samedeal_client import connect
 from samedeal_protocol.messages import Commentary
 from tests.web import playing
 from tests.web.playing import JOSEPHINE, TARGET, expect_cards
+from tests.web.relay import relay_to
 from tests.web.visitors import button, inspect, link, see
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
@@ -42,6 +43,19 @@ async def test_following_a_public_race_with_boards_side_by_side(visitors, server
         await north.stop()
         await see(page, "North won")
         await see(page, "Deal checked in this browser")
+
+
+async def test_a_follower_lets_go_of_a_race_that_ended_during_a_break(visitors, server):
+    async with connect(server, name="North") as north, relay_to(server) as relay:
+        await north.create(JOSEPHINE.game, seats=1, countdown=0, public=True)
+        await north.start()
+        page = await visitors.open("/watch", via=relay.address)
+        await expect(board_of(page, "North")).to_be_visible()
+        await relay.cut()
+        await north.stop()
+        await north.result()
+        relay.mend()
+        await see(page, "No public race is running")
 
 
 async def test_a_guarded_board_is_held_back_except_for_commentary(visitors, server):

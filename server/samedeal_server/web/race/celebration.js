@@ -1,16 +1,42 @@
-// A win: cards fly up across the screen. They take no clicks, so nothing waits for them.
+// The end of one's race: a sound, and for a win, cards that fly up across the screen.
 
 import { face } from "../cards/faces.js";
 import { RANKS, SUITS } from "../cards/notation.js";
 import { h } from "../ui/dom.js";
+import { isMe } from "../ui/names.js";
 import { wantsAnimation } from "../ui/preferences.js";
 import { sounds } from "../ui/sound.js";
+import { session, state } from "../wire/session.js";
 
 const CARDS = 39;
 const FLIGHT_MS = 1900;
 const STAGGER_MS = 35;
 
-export async function celebrate() {
+/** @param {AbortSignal} signal */
+export function markFinishes(signal) {
+  // A result comes again after every break in the connection.
+  let marked = state.finish?.race.race;
+
+  /** @param {boolean} isWin */
+  function mark(isWin) {
+    if (marked === state.race?.race) return;
+    marked = state.race?.race;
+    if (isWin) celebrate();
+    else sounds.finish();
+  }
+
+  /** @param {Wire.Result} result */
+  function noteResult({ standings }) {
+    const own = standings.find(isMe);
+    if (own) mark(own.place === 1 && own.score > 0 && standings.length > 1);
+  }
+
+  session.on("moved", (moved) => isMe(moved) && moved.ended === "target" && mark(true), signal);
+  session.on("result", noteResult, signal);
+}
+
+/** The cards take no clicks, so nothing waits for them. */
+async function celebrate() {
   sounds.win();
   if (!wantsAnimation()) return;
   const sky = document.body.appendChild(h("div", { class: "celebration", "aria-hidden": "true" }));

@@ -12,13 +12,19 @@ let isEntering = false;
  * @param {Wire.Request[]} requests The first one enters a race.
  * @param {{replace?: boolean}} [history]
  */
-export async function enterRace(requests, history) {
+export async function enterRace([first, ...rest], history) {
   if (isEntering) return;
   isEntering = true;
   try {
     if (!(await becomePlayer("Play"))) return;
-    for (const request of requests) await session.ask(request);
-    if (state.race) navigate(`/r/${state.race.race}`, history);
+    await session.ask(first);
+    try {
+      for (const request of rest) await session.ask(request);
+    } finally {
+      // Even if a later request is refused, the player is in the race.
+      const address = state.race && `/r/${state.race.race}`;
+      if (address && address !== location.pathname) navigate(address, history);
+    }
   } catch (error) {
     toastRefusal(error);
   } finally {

@@ -68,6 +68,6 @@ export function analysisPanel({ record, seat, steps }, playback, signal) {
   session.on("analysing", (news) => isOurs(news) && showProgress(news.percent), signal);
   session.on("analysis", (news) => isOurs(news) && showFindings(news), signal);
   session.on("error", (error) => isWaiting && !error.ref && offer("The analysis failed."), signal);
-  session.on("connected", () => isWaiting && start(), signal);
+  session.on("resumed", () => isWaiting && start(), signal);
   return panel("Analysis", body);
 }

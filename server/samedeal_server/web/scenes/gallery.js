@@ -23,7 +23,7 @@ const FOLLOW_LEADERS_MS = 15_000; // Until the spectator picks boards.
 export function galleryScene(signal, askForBoards) {
   const [boards, rivals, footer] = ["boards", "rivals", "tools notes"].map((name) => h("div", { class: name }));
   const starter = countdown(signal);
-  /** @type {Map<string, {figure: HTMLElement, caption: HTMLElement, view: BoardView}>} */
+  /** @type {Map<string, {figure: HTMLElement, caption: HTMLElement, view: BoardView, gone: AbortController}>} */
   const figures = new Map();
   let picks = leaders();
   let hasPicked = false;
@@ -55,9 +55,11 @@ export function galleryScene(signal, askForBoards) {
     const board = state.boards.get(player);
     let shown = figures.get(player);
     if (!shown) {
-      const view = new BoardView({ label: `Cards of ${nameText(seat, race.players)}`, signal });
+      const gone = new AbortController();
+      const label = `Cards of ${nameText(seat, race.players)}`;
+      const view = new BoardView({ label, signal: AbortSignal.any([signal, gone.signal]) });
       const caption = h("figcaption");
-      shown = { view, caption, figure: boards.appendChild(h("figure", {}, caption, view.element)) };
+      shown = { view, caption, gone, figure: boards.appendChild(h("figure", {}, caption, view.element)) };
       figures.set(player, shown);
     }
     shown.figure.hidden = enlarged !== "" && enlarged !== player;
@@ -86,8 +88,9 @@ export function galleryScene(signal, askForBoards) {
     const { race } = state;
     if (!race || signal.aborted) return;
     starter.draw();
-    for (const [player, { figure }] of figures) {
+    for (const [player, { figure, gone }] of figures) {
       if (picks.includes(player)) continue;
+      gone.abort();
       figure.remove();
       figures.delete(player);
     }
@@ -113,7 +116,7 @@ export function galleryScene(signal, askForBoards) {
 
   askForBoards(picks);
   repeatEvery(FOLLOW_LEADERS_MS, followLeaders, signal);
-  session.on("connected", () => askForBoards(picks), signal);
+  session.on("resumed", () => askForBoards(picks), signal);
   const field = h("div", { class: "playfield" }, boards, starter.element);
   return { element: h("div", { class: "race gallery" }, raceHeader(signal), rivals, field, footer), update };
 }

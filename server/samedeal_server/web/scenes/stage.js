@@ -1,21 +1,19 @@
 // The screen of a race, from its lobby to its result and on to the next round, for a racer or a spectator.
 
-import { celebrate } from "../race/celebration.js";
+import { markFinishes } from "../race/celebration.js";
 import { unpark } from "../race/parking.js";
-import { button, message, waiting } from "../ui/controls.js";
+import { button, message } from "../ui/controls.js";
 import { closeDialogs } from "../ui/dialogs.js";
-import { isMe } from "../ui/names.js";
-import { attempt } from "../ui/notices.js";
 import { correctAddress, setTitle, showCurrent } from "../ui/router.js";
-import { sounds } from "../ui/sound.js";
 import { sentence } from "../ui/wording.js";
 import { session, state } from "../wire/session.js";
 import { galleryScene } from "./gallery.js";
+import { intervalScene } from "./interval.js";
 import { lobbyScene } from "./lobby.js";
 import { resultScene } from "./result.js";
 import { tableScene } from "./table.js";
 
-/** @typedef {{element: HTMLElement, update: (race: Wire.Race) => void}} Scene */
+/** @typedef {{element: HTMLElement, update?: (race: Wire.Race) => void}} Scene */
 
 /**
  * @param {import("../ui/router.js").Visit} visit
@@ -26,7 +24,7 @@ export function runStage({ root, signal }, watch) {
   /** @type {{name: string, scene: Scene, ending: AbortController} | null} */
   let current = null;
   let watchedAfterRun = "";
-  let celebrated = "";
+  const isFollowing = () => watch !== null && !watch.race;
 
   /** @param {Wire.Race} race */
   function sceneFor(race) {
@@ -47,19 +45,27 @@ export function runStage({ root, signal }, watch) {
   function watchedBoards(sceneSignal) {
     return galleryScene(sceneSignal, (players) => {
       const request = { type: "watch", race: state.race?.race, ...session.standing, players };
-      if (state.race?.spectators !== "none" || watch?.secret) attempt(request);
+      if (state.race?.spectators !== "none" || watch?.secret) session.tell(request);
     });
   }
 
   function update() {
     const { race } = state;
+    if (!race && isFollowing()) show(intervalScene, null);
     if (!race || (race.state === "finished" && state.finish?.race.race !== race.race)) return;
     if (state.seat && (race.state === "lobby" || state.isRacing)) watch = null;
     session.standing = watch?.race ? { ...watch, race: race.race } : watch;
     // A code is short enough to read aloud, but it moves on to the next round; an id stays with its result.
     if (!watch) correctAddress(`/r/${race.state === "finished" ? race.race : (race.code ?? race.race)}`);
-    const make = sceneFor(race);
-    const name = `${race.race} ${make.name}`;
+    show(sceneFor(race), race).update?.(race);
+  }
+
+  /**
+   * @param {(signal: AbortSignal) => Scene} make
+   * @param {Wire.Race | null} race
+   */
+  function show(make, race) {
+    const name = `${race?.race} ${make.name}`;
     if (current?.name !== name) {
       current?.ending.abort();
       const ending = new AbortController();
@@ -67,9 +73,9 @@ export function runStage({ root, signal }, watch) {
       closeDialogs();
       root.replaceChildren(current.scene.element);
       scrollTo(0, 0);
-      setTitle(state.titleOf(race.game));
+      setTitle(race ? state.titleOf(race.game) : "Watch");
     }
-    current.scene.update(race);
+    return current.scene;
   }
 
   /** @param {HTMLElement} element */
@@ -77,20 +83,6 @@ export function runStage({ root, signal }, watch) {
     current?.ending.abort();
     current = null;
     root.replaceChildren(element);
-  }
-
-  /** @param {boolean} isWin */
-  function markFinish(isWin) {
-    if (!state.race || celebrated === state.race.race) return;
-    celebrated = state.race.race;
-    if (isWin) celebrate();
-    else sounds.finish();
-  }
-
-  /** @param {Wire.Result} result */
-  function noteResult({ standings }) {
-    const own = standings.find(isMe);
-    if (own && current) markFinish(own.place === 1 && own.score > 0 && standings.length > 1);
   }
 
   /** @param {Wire.Messages["error"]} error */
@@ -103,13 +95,10 @@ export function runStage({ root, signal }, watch) {
 
   /** @param {Wire.Messages["left"]} left */
   function noteLeft({ message: why = "the race has closed" }) {
-    showInstead(
-      watch && !watch.race ? waiting("Waiting for a race…") : message("You are out of this race", sentence(why)),
-    );
+    if (!isFollowing()) showInstead(message("You are out of this race", sentence(why)));
   }
 
-  session.on("moved", (moved) => isMe(moved) && moved.ended === "target" && markFinish(true), signal);
-  session.on("result", noteResult, signal);
+  markFinishes(signal);
   session.on("error", noteError, signal);
   session.on("left", noteLeft, signal);
   session.on("change", update, signal);

@@ -43,11 +43,17 @@ export async function matchScreen({ root, parts, signal }) {
     navigate(`/r/${race}`, { replace: true });
   }
 
+  /** The match may have been made during a break in the connection. */
+  function resumeMatch() {
+    if (state.raceToResume) enterRace([{ type: "join", race: state.raceToResume, resume: true }], { replace: true });
+  }
+
+  // The search takes the place of a lobby, so from here on any race is one that came of it.
+  if (state.race && !state.isRacing) session.leave();
   session.on("searching", draw, signal);
   session.on("race", noteRace, signal);
+  session.on("resumed", resumeMatch, signal);
   signal.addEventListener("abort", () => state.race || session.leave());
   await session.ask(request);
-  if (state.race) return;
-  if (signal.aborted) session.leave();
-  else session.standing = request;
+  if (!state.race && !signal.aborted) session.standing = request;
 }

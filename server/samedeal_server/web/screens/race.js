@@ -6,7 +6,8 @@ import { linkButton, message, waiting } from "../ui/controls.js";
 import { becomePlayer } from "../ui/identity.js";
 import { navigate } from "../ui/router.js";
 import { sentence } from "../ui/wording.js";
-import { Refusal, session, state } from "../wire/session.js";
+import { Refusal } from "../wire/questions.js";
+import { session, state } from "../wire/session.js";
 
 /**
  * @param {import("../ui/router.js").Visit} visit
@@ -22,7 +23,7 @@ async function enter(visit, invitation, request) {
   root.replaceChildren(waiting("Taking your seat…"));
   await session.ask(request);
   // Not sooner: until the answer comes, it is not known whether leaving would stop a run.
-  parkAfterVisit(signal);
+  parkAfterVisit(signal, { isSpectator: false });
   runStage(visit, null);
 }
 

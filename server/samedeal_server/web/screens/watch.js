@@ -1,13 +1,12 @@
 // /watch, /watch/CODE, /watch/CODE#SECRET and /overlay/CODE
 
 import { raceClock } from "../race/clock.js";
-import { publicRaces } from "../race/listings.js";
-import { parkAfterVisit } from "../race/parking.js";
+import { parkAfterVisit, parkedRace } from "../race/parking.js";
 import { liveStandings, pointsTable } from "../race/standings.js";
 import { runStage } from "../scenes/stage.js";
-import { panel, waiting } from "../ui/controls.js";
+import { button, linkButton, message } from "../ui/controls.js";
 import { h, render } from "../ui/dom.js";
-import { setTitle } from "../ui/router.js";
+import { setTitle, showCurrent } from "../ui/router.js";
 import { session, state } from "../wire/session.js";
 
 const OVERLAY_ROWS = 12;
@@ -17,15 +16,23 @@ export async function watchScreen(visit) {
   const { root, parts, signal } = visit;
   const request = { type: "watch", race: parts.at(0), secret: location.hash.slice(1) || undefined };
   setTitle("Watch");
-  parkAfterVisit(signal);
+  const parked = parkedRace();
+  if (parked) return root.replaceChildren(warning(parked));
+  parkAfterVisit(signal, { isSpectator: true });
   await session.ask(request);
-  if (!state.race && !signal.aborted) {
-    const promise = waiting("No public race is running. The best one will appear here as soon as it starts.");
-    root.replaceChildren(
-      h("div", { class: "page narrow" }, h("h1", {}, "Watch"), promise, panel("Public races", publicRaces(signal))),
-    );
-  }
   runStage(visit, request);
+}
+
+/** @param {Wire.Race} parked A connection is in one race at a time. */
+function warning(parked) {
+  const wayBack = linkButton("Back to your race", `/r/${parked.race}`, "primary");
+  if (state.isRacing) return message("You are in a race", "You cannot watch while your own run is going.", wayBack);
+  function giveUp() {
+    session.leave();
+    showCurrent();
+  }
+  const text = "To watch another, you give up your place in it.";
+  return message("You are in a race", text, wayBack, button("Leave it and watch", giveUp));
 }
 
 /**
@@ -34,7 +41,7 @@ export async function watchScreen(visit) {
  */
 export async function overlayScreen({ root, parts, signal }) {
   const request = { type: "watch", race: parts.at(0), players: [] };
-  parkAfterVisit(signal);
+  parkAfterVisit(signal, { isSpectator: true });
   await session.ask(request);
   if (signal.aborted) return;
   const [title, standings] = [h("h1"), h("div")];

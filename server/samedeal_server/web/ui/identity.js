@@ -6,6 +6,7 @@ import { form, quiet, textField } from "./controls.js";
 import { openDialog } from "./dialogs.js";
 import { h } from "./dom.js";
 import { reasonFor } from "./notices.js";
+import { visitSignal } from "./router.js";
 import { sentence } from "./wording.js";
 
 const NAME_CHARACTERS = 32;
@@ -19,10 +20,12 @@ export function nameField(attributes) {
 /**
  * Asks for a name unless this browser already is a player.
  * @param {string} action What the button goes on to do.
- * @returns {Promise<boolean>} False if the visitor would rather not.
+ * @returns {Promise<boolean>} False if the visitor would rather not, or has moved on while there was no connection.
  */
 export async function becomePlayer(action) {
-  await session.until(() => session.status === "connected");
+  const signal = visitSignal();
+  await session.until(() => session.status === "connected", signal);
+  if (signal.aborted) return false;
   if (state.me) return true;
   const problem = h("p", { class: "problem", role: "alert" });
 

@@ -4,7 +4,6 @@ import { session } from "../wire/session.js";
 import { linkButton, quiet, table } from "./controls.js";
 import { h } from "./dom.js";
 import { isMe, nameTag } from "./names.js";
-import { toastRefusal } from "./notices.js";
 import { dayText, fineTime } from "./wording.js";
 
 /** @type {Record<string, {title: string, headings: string[], marks: (row: Wire.Row) => string[], empty: string}>} */
@@ -60,7 +59,9 @@ export async function followLeaderboard(page, draw, signal) {
   if (signal.aborted) return;
   draw(await session.lookUp("leaderboard", page));
   session.on("leaderboard", draw, signal);
-  session.on("connected", () => session.lookUp("leaderboard", page).catch(toastRefusal), signal);
+  const askAgain = () => session.tell({ type: "leaderboard", ...page });
+  session.on("resumed", askAgain, signal);
+  session.on("left", askAgain, signal);
 }
 
 /**

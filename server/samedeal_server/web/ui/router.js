@@ -57,6 +57,11 @@ export function setTitle(title) {
   document.title = title ? `${title} · samedeal` : "samedeal · solitaire races";
 }
 
+/** Aborted when the visitor moves on from the screen that is showing now. */
+export function visitSignal() {
+  return leaving.signal;
+}
+
 /** @param {HTMLElement} element Shown in place of the screen, until `showCurrent`. */
 export function interrupt(element) {
   leaving.abort();
@@ -76,7 +81,7 @@ export async function showCurrent() {
   setTitle("");
   scrollTo(0, 0);
   document.querySelector("main")?.focus({ preventScroll: true });
-  await session.until(() => state.games.length > 0 && ["connected", "reconnecting"].includes(session.status));
+  await session.until(() => state.games.length > 0 && ["connected", "reconnecting"].includes(session.status), signal);
   if (signal.aborted) return;
   try {
     const screen = screens.get(first);

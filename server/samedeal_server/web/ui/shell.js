@@ -10,16 +10,17 @@ import { sentence } from "./wording.js";
 
 export function startShell() {
   const [banner, you] = ["banner", "you"].map((id) => /** @type {HTMLElement} */ (document.getElementById(id)));
-  let notice = "";
+  /** @type {Wire.Messages["notice"] | null} */
+  let notice = null;
   let status = session.status;
   let isInterrupted = false;
 
   function bannerContent() {
     if (status === "reconnecting") {
       const kept = state.isRacing ? " Your moves are kept, and sent when it is back." : "";
-      return h("p", { class: "trouble" }, notice || `No connection to the server. Trying again…${kept}`);
+      return h("p", { class: "trouble" }, notice?.message ?? `No connection to the server. Trying again…${kept}`);
     }
-    return notice && h("p", {}, notice);
+    return notice && h("p", {}, notice.message);
   }
 
   function noteStatus() {
@@ -28,18 +29,19 @@ export function startShell() {
       isInterrupted = true;
       interrupt(status === "locked" ? keyForm() : message("The server turned you away", sentence(session.failure)));
     } else if (status === "connected") {
-      notice = "";
+      notice = null;
       if (isInterrupted) showCurrent();
       isInterrupted = false;
     }
   }
 
-  session.on("notice", ({ about, message: text }) => {
-    notice = about === "clear" ? "" : text;
+  session.on("notice", (latest) => {
+    notice = latest.about === "clear" ? null : latest;
   });
-  for (const type of /** @type {const} */ (["race", "left"])) {
+  // The wait for a deal ends in a race, in leaving or in a refusal.
+  for (const type of /** @type {const} */ (["race", "left", "error"])) {
     session.on(type, () => {
-      notice = "";
+      if (notice?.about === "deal") notice = null;
     });
   }
   session.on("forgotten", () => toast("This server no longer knows your player, so you start afresh."));

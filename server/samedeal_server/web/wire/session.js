@@ -1,7 +1,8 @@
 // One lasting conversation with the server, over as many connections as it takes.
 
+import { Credentials } from "./credentials.js";
 import { Link } from "./link.js";
-import { recall, remember } from "./memory.js";
+import { Questions } from "./questions.js";
 import { State } from "./state.js";
 
 const MOVE_PATIENCE_MS = 5000;
@@ -9,23 +10,13 @@ const REQUEST_PATIENCE_MS = 40_000; // A daily may wait 30 s for its deal.
 const PROBE_MS = 20_000;
 const RETRY_MS = 500;
 const PASSING_ERRORS = ["too-fast", "too-many", "unavailable"];
-// If the connection breaks before these are answered, they may have been carried out, and twice would be wrong.
-const NOT_REPEATABLE = ["create", "add_bot", "ghost", "hello"];
 
 /**
  * @typedef {"connecting" | "connected" | "reconnecting" | "locked" | "closed"} Status `locked` wants the server's key.
- * @typedef {{change: null, connected: null, forgotten: null, illegal: {move: string, why: string}}} OwnEvents
+ * @typedef {{change: null, resumed: null, forgotten: null, illegal: {move: string, why: string}}} OwnEvents
+ *   `resumed` comes when a new connection is back in place, and the state has caught up with what it missed.
  * @typedef {Wire.Messages & OwnEvents} Events
- * @typedef {{request: Wire.Request, sent: boolean, resolve: () => void, reject: (error: Error) => void}} Question
  */
-
-export class Refusal extends Error {
-  /** @param {{code: string, message: string}} error */
-  constructor({ code, message }) {
-    super(message);
-    this.code = code;
-  }
-}
 
 class Session {
   state = new State();
@@ -37,16 +28,14 @@ class Session {
   standing = null;
 
   #events = new EventTarget();
-  /** @type {Map<number, Question>} */
-  #questions = new Map();
+  #questions = new Questions();
+  #credentials = new Credentials();
   /** @type {Partial<Wire.Messages>} */
   #latest = {};
-  #token = "";
-  // Tell this window's connections from another's, so that coming back unasked never takes a seat from a newer one.
-  #client = crypto.getRandomValues(new Uint32Array(3)).join("-");
-  #attempt = 0;
   #greetingRef = 0;
   #resumeRef = 0;
+  /** @type {Wire.Race | null} */
+  #raceBeforeResume = null;
   #link = new Link({
     opened: () => this.#greet(),
     received: (message) => this.#receive(message),
@@ -55,7 +44,7 @@ class Session {
 
   constructor() {
     // Someone who only watches sends nothing, and so would never notice a dead connection.
-    setInterval(() => this.#send([{ type: "games" }]), PROBE_MS);
+    setInterval(() => this.tell({ type: "games" }), PROBE_MS);
   }
 
   open() {
@@ -73,24 +62,32 @@ class Session {
     this.#events.addEventListener(type, (event) => listener(/** @type {CustomEvent} */ (event).detail), { signal });
   }
 
-  /** @param {() => unknown} condition */
-  async until(condition) {
-    while (!condition()) {
-      await new Promise((resolve) => this.#events.addEventListener("change", resolve, { once: true }));
+  /**
+   * @param {() => unknown} condition
+   * @param {AbortSignal} [signal] Ends the wait too.
+   */
+  async until(condition, signal) {
+    while (!condition() && !signal?.aborted) {
+      await new Promise((resolve) => {
+        this.#events.addEventListener("change", resolve, { once: true });
+        signal?.addEventListener("abort", resolve);
+      });
     }
   }
 
   /**
    * Waits for a connection, then for the request to be carried out. Rejects with a `Refusal`.
    * @param {Wire.Request} request
-   * @returns {Promise<void>}
    */
   ask(request) {
-    return new Promise((resolve, reject) => {
-      const ref = this.state.nextRef();
-      this.#questions.set(ref, { request: { ...request, ref }, sent: false, resolve, reject });
-      this.#sendQuestions();
-    });
+    const answer = this.#questions.add(request, this.state.nextRef());
+    this.#sendQuestions();
+    return answer;
+  }
+
+  /** @param {Wire.Request} request One that is worth sending now or never. */
+  tell(request) {
+    this.#send([request]);
   }
 
   /**
@@ -110,12 +107,12 @@ class Session {
    */
   async introduce(name) {
     await this.until(() => this.status === "connected");
-    await this.ask(this.#hello(name));
+    await this.ask(this.#credentials.hello(name));
   }
 
   /** @param {string} claim A one-time or recovery code. */
   async becomeClaimed(claim) {
-    await this.ask({ ...this.#hello("Player"), token: undefined, claim });
+    await this.ask({ ...this.#credentials.hello("Player"), token: undefined, claim });
   }
 
   /** @param {string} move */
@@ -132,31 +129,23 @@ class Session {
 
   leave() {
     this.standing = null;
-    this.state.leaveRace();
     this.state.finish = null;
-    this.#send([{ type: "leave" }]);
-  }
-
-  /** @param {string} name */
-  #hello(name) {
-    this.#token ||= recall("token");
-    const secrets = { token: this.#token || undefined, key: recall("key") || undefined };
-    return { type: "hello", name, ...secrets, client: this.#client, attempt: this.#attempt };
+    this.#questions.withdraw(["watch", "match"]);
+    this.tell({ type: "leave" });
+    this.#noteLeft();
   }
 
   /** A visitor with no name yet can look around, except on a closed server, which takes its key only in `hello`. */
   #greet() {
-    const name = recall("name") || this.state.me?.name;
     this.#greetingRef = this.state.nextRef();
-    const request = name ? this.#hello(name) : { type: "games" };
+    const request = this.#credentials.greeting(this.state.race !== null) ?? { type: "games" };
     this.#link.send({ ...request, ref: this.#greetingRef }, MOVE_PATIENCE_MS * 3);
   }
 
   /** @param {Wire.Messages["error"]} error */
   #handleRefusedGreeting(error) {
     if (error.code === "bad-token") {
-      this.#token = "";
-      remember("token", "");
+      this.#credentials.forgetToken();
       this.#emit("forgotten", null);
       this.#greet();
     } else if (PASSING_ERRORS.includes(error.code)) {
@@ -171,10 +160,24 @@ class Session {
     const place = this.standing ?? (race && { type: "join", race: race.race, resume: true });
     this.status = "connected";
     this.#resumeRef = this.state.nextRef();
-    if (this.state.games.length === 0) this.#send([{ type: "games" }]);
-    if (place) this.#send([{ ...place, ref: this.#resumeRef }]);
+    this.#raceBeforeResume = race;
+    if (this.state.games.length === 0) this.tell({ type: "games" });
+    if (place) this.tell({ ...place, ref: this.#resumeRef });
     this.#sendQuestions();
-    this.#emit("connected", null);
+    if (!place) this.#emit("resumed", null);
+  }
+
+  /** @param {string} [refusal] */
+  #finishResume(refusal) {
+    if (refusal) this.standing = null;
+    // One who follows the best race is told nothing about a race that ended in the break.
+    if (refusal || (this.state.race && this.state.race === this.#raceBeforeResume)) this.#noteLeft(refusal);
+    this.#emit("resumed", null);
+  }
+
+  /** @param {string} [message] */
+  #noteLeft(message) {
+    this.#receive({ type: "left", race: this.state.race?.race ?? "", message });
   }
 
   /** @param {Wire.Message} message */
@@ -183,12 +186,11 @@ class Session {
     Object.assign(this.#latest, { [message.type]: message });
     this.#send(this.state.receive(message));
     if (message.type === "welcome") {
-      this.#token = message.token;
-      remember("token", message.token);
-      remember("name", message.name);
+      this.#credentials.welcomed(message);
     } else if (message.type === "done") {
       if (message.ref === this.#greetingRef) this.#resume();
-      this.#takeQuestion(message.ref)?.resolve();
+      else if (message.ref === this.#resumeRef) this.#finishResume();
+      this.#questions.settle(message.ref);
     } else if (message.type === "error") {
       this.#handleError(message);
       if (move && message.code === "illegal-move") this.#emit("illegal", { move, why: message.message });
@@ -204,14 +206,13 @@ class Session {
     } else if (error.ref === this.#resumeRef && PASSING_ERRORS.includes(error.code)) {
       setTimeout(() => this.status === "connected" && this.#resume(), RETRY_MS);
     } else if (error.ref === this.#resumeRef) {
-      this.standing = null;
-      this.#receive({ type: "left", race: this.state.race?.race ?? "", message: error.message });
+      this.#finishResume(error.message);
     } else if (error.code === "banned" && !error.ref) {
       this.#close("closed", error.message);
     } else if (error.code === "too-fast" && error.n) {
       setTimeout(() => this.#resendMoves(), RETRY_MS);
     }
-    this.#takeQuestion(error.ref ?? 0)?.reject(new Refusal(error));
+    if (error.ref) this.#questions.settle(error.ref, error);
   }
 
   #resendMoves() {
@@ -219,31 +220,14 @@ class Session {
   }
 
   #noteBreak() {
-    this.#attempt++;
+    this.#credentials.noteBreak();
+    this.#questions.noteBreak();
     this.state.moves.hold();
-    for (const [ref, question] of this.#questions) {
-      if (question.sent && NOT_REPEATABLE.includes(question.request.type)) {
-        const message = "the connection broke before the server answered; try again";
-        this.#takeQuestion(ref)?.reject(new Refusal({ code: "unavailable", message }));
-      }
-      question.sent = false;
-    }
     this.#setStatus("reconnecting");
   }
 
-  /** @param {number} ref */
-  #takeQuestion(ref) {
-    const question = this.#questions.get(ref);
-    this.#questions.delete(ref);
-    return question;
-  }
-
   #sendQuestions() {
-    if (this.status !== "connected") return;
-    for (const question of this.#questions.values()) {
-      if (!question.sent) this.#send([question.request]);
-      question.sent = true;
-    }
+    if (this.status === "connected") this.#send(this.#questions.takeUnsent());
   }
 
   /** @param {Wire.Request[]} requests */

@@ -132,7 +132,7 @@ async def test_hostile_names_stay_text(visitors, server):
 async def test_codes_carry_a_player_both_ways(visitors, server):
     async with connect(server, name="North") as terminal:
         page = await visitors.open("/you")
-        await page.get_by_label("One-time or recovery code").fill((await terminal.claim()).code)
+        await page.get_by_label("One-time or recovery code").fill(f"samedeal link {server}/{(await terminal.claim()).code}")
         await button(page, "Use code").click()
         await expect(page.locator("#you")).to_have_text("North")
         await page.get_by_role("switch", name="Four-colour deck").click()
@@ -140,7 +140,9 @@ async def test_codes_carry_a_player_both_ways(visitors, server):
         await inspect(page, "settings")
         await button(page, "Make a recovery code").click()
         await button(page, "Make it").click()
-        async with connect(server, name="Anyone", claim=await page.locator(".code").inner_text()) as again:
+        code = await page.locator(".code").inner_text()
+        await see(page, f"samedeal link http://{server}/{code}")
+        async with connect(server, name="Anyone", claim=code) as again:
             assert again.me.player == terminal.me.player
 
 
@@ -150,6 +152,7 @@ async def test_a_wrong_address_says_what_is_wrong(visitors):
         "/r/XXXXXX": "That race was not found",
         "/replay/nothing/x": "That did not work",
         "/leaderboard/chess/daily": "There is no game",
+        "/leaderboard/josephine/slowest": "There is no such leaderboard",
         "/daily/josephine/2001-01-01": "There was no daily on this day.",
     }.items():
         await page.goto(path)

@@ -97,6 +97,9 @@ async def test_collect_a_held_key_and_a_focused_pile(visitors, server):
     async with connect(server, name="North") as rival:
         page = await start_race(visitors, rival, JOSEPHINE)
         await pile(page, "t1").press("Enter")
+        await page.keyboard.press("Shift+Enter")
+        await page.keyboard.press("Enter")
+        await expect_cards(page, "t1", 2)
         for _ in range(5):
             await page.keyboard.down("Space")
         await page.keyboard.up("Space")

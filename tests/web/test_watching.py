@@ -99,6 +99,9 @@ async def test_a_replay_steps_is_analysed_saved_and_raced_as_a_ghost(visitors, s
     await expect_cards(page, "f1", 1)
     await button(page, "Play").click()
     await see(page, "Move 18 of 18 · 8 cards")
+    await button(page, "To the start").click()
+    await page.keyboard.press("Space")
+    await see(page, "Move 18 of 18")
     await page.get_by_role("slider").fill("10")
     await expect_cards(page, "stock", 63)
     async with page.expect_download() as download:

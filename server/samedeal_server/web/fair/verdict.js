@@ -12,7 +12,7 @@ export function fairnessNote(game, { seed, pysol_number }, { commitment, cards }
   if (pysol_number) return h("p", { class: "quiet" }, `This was PySolFC deal ${pysol_number}, which is public.`);
   const promised = [h("dt", {}, "Commitment"), h("dd", {}, commitment)];
   if (!seed) {
-    const why = "The seed is published when the day has closed. The replay checks it against this commitment.";
+    const why = "The seed is published when the day has closed. Its SHA-256 must be this commitment.";
     return note("pending", "The deal is still secret", why, promised);
   }
   const facts = [...promised, h("dt", {}, "Seed"), h("dd", {}, seed)];

@@ -62,7 +62,7 @@ export function listenToKeys(hand, commands, signal) {
       arrowdown: () => hand.resize(-1),
     };
     const focusedPile = event.target instanceof HTMLElement ? event.target.dataset.pile : undefined;
-    if (name === "enter" && focusedPile) {
+    if (name === "enter" && focusedPile && focusedPile !== hand.pick?.source) {
       return event.shiftKey ? () => hand.hold({ source: focusedPile }) : () => hand.tap(focusedPile);
     }
     const always = { c: () => hand.play(COLLECT), u: () => hand.play(UNDO), t: commands.hint }[name];

@@ -26,13 +26,12 @@ export function resultScene() {
 
   function draw() {
     const { replay, day, profile } = extras;
-    const leader = own ?? result.standings[0];
-    const mark = leader.score > 0 ? `${counted(leader.score, "card")} in ${fineTime(leader.ms)}` : "";
+    const mark = own?.score ? `You scored ${counted(own.score, "card")} in ${fineTime(own.ms)}` : "";
     const top = h(
       "header",
       { class: "finish" },
       h("h1", {}, headline(result)),
-      h("p", {}, dotted(own && mark, ratingText(race, profile), dailyText(day))),
+      h("p", {}, dotted(mark, ratingText(race, profile), dailyText(day))),
       h("small", {}, dotted(state.titleOf(race.game), formatText(race), race.difficulty, ORIGINS[race.deal ?? ""])),
       actions(nextSteps(race, own, isPublic)),
       rematchNews(race),

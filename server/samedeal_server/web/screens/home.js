@@ -8,6 +8,7 @@ import { actions, button, form, linkButton, listing, panel, quiet, segments, tex
 import { h, render } from "../ui/dom.js";
 import { toastRefusal } from "../ui/notices.js";
 import { navigate } from "../ui/router.js";
+import { codeIn } from "../ui/sharing.js";
 import { BOT_LEVELS, counted, dotted, goalText, ordinal } from "../ui/wording.js";
 import { recall, remember } from "../wire/memory.js";
 import { session, state } from "../wire/session.js";
@@ -70,9 +71,9 @@ function playPanel() {
 }
 
 function friendsPanel() {
-  /** @param {Record<string, string>} values A whole invitation may have been pasted. */
+  /** @param {Record<string, string>} values */
   function join({ code }) {
-    navigate(`/r/${(code.split("/").findLast(Boolean) ?? "").replace(/[^0-9a-z]/gi, "")}`);
+    navigate(`/r/${codeIn(code)}`);
   }
   const code = textField("Have a code?", {
     name: "code",

@@ -44,10 +44,13 @@ export function hostScreen({ root, query }) {
       night && h("p", {}, "One code for the whole evening. Points add up, and latecomers join the next round."),
       settingsFields(settings, change),
       quiet(goalText(settings), " ", SPECTATOR_MODES[settings.spectators]),
-      !night && [
-        textField("Seats", { name: "seats", type: "number", min: 1, max: MOST_SEATS, value: 2, required: true }),
-        textField("Deal", { name: "deal", maxlength: 64, placeholder: "Random, or a PySolFC number or seed" }),
-      ],
+      !night &&
+        h(
+          "div",
+          { class: "pair" },
+          textField("Seats", { name: "seats", type: "number", min: 1, max: MOST_SEATS, value: 2, required: true }),
+          textField("Deal: a PySolFC number or a seed", { name: "deal", maxlength: 64, placeholder: "Random" }),
+        ),
       toggle("List it publicly", settings.public, (isPublic) => change({ public: isPublic })),
       h("button", { class: "button primary" }, "Open the lobby"),
     );

@@ -1,7 +1,7 @@
 // /leaderboard/GAME/BOARD, with a day after `daily`, and ?page=N
 
 import { chosenGame, gameTabs } from "../race/settings.js";
-import { actions, linkButton, tabs } from "../ui/controls.js";
+import { actions, linkButton, message, tabs } from "../ui/controls.js";
 import { h, render } from "../ui/dom.js";
 import { BOARDS, dayPager, followLeaderboard, rankingTable } from "../ui/rankings.js";
 import { correctAddress, pageNumber, setTitle } from "../ui/router.js";
@@ -15,7 +15,11 @@ export async function leaderboardScreen({ root, parts, query, signal }) {
   const game = chosenGame(wantedGame);
   const page = pageNumber(query);
   setTitle("Leaderboards");
-  if (parts.length < 2) correctAddress(`/leaderboard/${game}/${board}`);
+  if (!Object.hasOwn(BOARDS, board)) {
+    const all = linkButton("Leaderboards", "/leaderboard", "primary");
+    return root.replaceChildren(message("There is no such leaderboard", "Check the address.", all));
+  }
+  if (parts.length < 2) correctAddress(`/leaderboard/${game}/${board}${location.search}`);
   const today = date && (await session.lookUp("day", { game })).date;
 
   /** @param {Wire.Leaderboard} leaderboard */

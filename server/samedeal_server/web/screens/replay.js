@@ -70,6 +70,8 @@ export async function replayScreen({ root, parts: [race = "", seat], signal }) {
   setTitle("Replay");
   correctAddress(`/replay/${record.race}/${replay.seat}`);
   draw();
+  // Focus left on a button by the mouse would take the Space that plays.
+  transport.addEventListener("mousedown", (event) => event.preventDefault());
   addEventListener("keydown", (event) => handleKey(event, playback), { signal });
   signal.addEventListener("abort", () => playback.stop());
 }

@@ -7,7 +7,7 @@ import { nameField } from "../ui/identity.js";
 import { toast, toastRefusal } from "../ui/notices.js";
 import { preferencesForm } from "../ui/preferences.js";
 import { setTitle, showCurrent } from "../ui/router.js";
-import { copyButton } from "../ui/sharing.js";
+import { codeIn, copyButton, linkTo } from "../ui/sharing.js";
 import { waitText } from "../ui/wording.js";
 import { session, state } from "../wire/session.js";
 
@@ -15,7 +15,7 @@ import { session, state } from "../wire/session.js";
 export function youScreen({ root }) {
   setTitle("Settings");
   const { me } = state;
-  const codeField = textField("One-time or recovery code", { name: "code", required: true, maxlength: 64 });
+  const codeField = textField("One-time or recovery code", { name: "code", required: true, maxlength: 200 });
   const player = panel(
     "Your player",
     form(rename, "inline", nameField(), h("button", { class: "button" }, "Save")),
@@ -55,7 +55,7 @@ function rename({ name }) {
 
 /** @param {Record<string, string>} values */
 function redeem({ code }) {
-  const proceed = () => session.becomeClaimed(code).then(greet, toastRefusal);
+  const proceed = () => session.becomeClaimed(codeIn(code)).then(greet, toastRefusal);
   const loss = `This browser will forget ${state.me?.name}. Only a recovery code could bring that player back.`;
   if (state.me) confirmFirst("Become another player?", loss, "Switch", proceed);
   else proceed();
@@ -76,7 +76,7 @@ function showCode(recovery) {
       h("p", {}, `${life} Whoever has it can play as you.`),
       quiet(
         "Enter it under Settings in another browser, or run ",
-        h("code", {}, "samedeal link CODE"),
+        h("code", {}, `samedeal link ${linkTo(`/${code}`)}`),
         " in a terminal.",
       ),
       actions(copyButton("Copy code", code, "primary")),

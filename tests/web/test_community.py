@@ -132,7 +132,9 @@ async def test_hostile_names_stay_text(visitors, server):
 async def test_codes_carry_a_player_both_ways(visitors, server):
     async with connect(server, name="North") as terminal:
         page = await visitors.open("/you")
-        await page.get_by_label("One-time or recovery code").fill(f"samedeal link {server}/{(await terminal.claim()).code}")
+        await page.get_by_label("One-time or recovery code").fill(
+            f"samedeal link {server}/{(await terminal.claim()).code}"
+        )
         await button(page, "Use code").click()
         await expect(page.locator("#you")).to_have_text("North")
         await page.get_by_role("switch", name="Four-colour deck").click()

@@ -8,7 +8,7 @@ from playwright.async_api import expect
 from samedeal_client import connect
 from samedeal_server.lobby.hall.pool import FINDING_A_DEAL
 from tests.web import playing
-from tests.web.playing import JOSEPHINE, expect_cards, start_race
+from tests.web.playing import JOSEPHINE, start_race
 from tests.web.relay import relay_to
 from tests.web.visitors import button, inspect, link, see
 
@@ -24,6 +24,12 @@ async def test_a_seat_is_kept_on_other_pages_until_the_countdown_calls(visitors,
         race = await rival.create(JOSEPHINE.game, countdown=60)
         page = await visitors.open(f"/r/{race.code}", "South")
         await button(page, "Leave").click()
+        await rival.until(lambda: len(rival.race.players) == 1)
+        await page.go_back()
+        await see(page, "2 of 2 seats")
+        await go_to(page, "Watch")
+        await button(page, "Leave it and watch").click()
+        await see(page, "No public race is running")
         await rival.until(lambda: len(rival.race.players) == 1)
         await page.go_back()
         await button(page, "I'm ready").click()

@@ -60,7 +60,8 @@ class Visitors:
             await context.close()
 
     def _note_console(self, message: ConsoleMessage) -> None:
-        if message.type == "error":
+        # A page may try to reconnect between the end of its relay, or its server, and its own.
+        if message.type == "error" and not message.text.startswith("WebSocket connection to"):
             self.errors.append(message.text)
 
 

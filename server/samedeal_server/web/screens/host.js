@@ -49,7 +49,7 @@ export function hostScreen({ root, query }) {
           "div",
           { class: "pair" },
           textField("Seats", { name: "seats", type: "number", min: 1, max: MOST_SEATS, value: 2, required: true }),
-          textField("Deal: a PySolFC number or a seed", { name: "deal", maxlength: 64, placeholder: "Random" }),
+          textField("PySolFC deal, or seed", { name: "deal", maxlength: 64, placeholder: "Random" }),
         ),
       toggle("List it publicly", settings.public, (isPublic) => change({ public: isPublic })),
       h("button", { class: "button primary" }, "Open the lobby"),

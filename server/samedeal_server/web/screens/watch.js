@@ -17,7 +17,10 @@ export async function watchScreen(visit) {
   const request = { type: "watch", race: parts.at(0), secret: location.hash.slice(1) || undefined };
   setTitle("Watch");
   const parked = parkedRace();
-  if (parked) return root.replaceChildren(warning(parked));
+  if (parked) {
+    session.on("left", showCurrent, signal);
+    return root.replaceChildren(warning(parked));
+  }
   parkAfterVisit(signal, { isSpectator: true });
   await session.ask(request);
   runStage(visit, request);
@@ -27,12 +30,8 @@ export async function watchScreen(visit) {
 function warning(parked) {
   const wayBack = linkButton("Back to your race", `/r/${parked.race}`, "primary");
   if (state.isRacing) return message("You are in a race", "You cannot watch while your own run is going.", wayBack);
-  function giveUp() {
-    session.leave();
-    showCurrent();
-  }
-  const text = "To watch another, you give up your place in it.";
-  return message("You are in a race", text, wayBack, button("Leave it and watch", giveUp));
+  const giveUp = button("Leave it and watch", () => session.leave());
+  return message("You are in a race", "Watching another gives up your place.", wayBack, giveUp);
 }
 
 /**

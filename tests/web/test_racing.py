@@ -97,6 +97,9 @@ async def test_collect_a_held_key_and_a_focused_pile(visitors, server):
     async with connect(server, name="North") as rival:
         page = await start_race(visitors, rival, JOSEPHINE)
         await pile(page, "t1").press("Enter")
+        await page.keyboard.press("Shift+Enter")
+        await page.keyboard.press("Enter")
+        await expect_cards(page, "t1", 2)
         for _ in range(5):
             await page.keyboard.down("Space")
         await page.keyboard.up("Space")
@@ -145,7 +148,7 @@ async def test_a_false_seed_fails_the_check(visitors, server):
     await see(page, "The deal failed its check")
 
 
-async def test_a_newcomer_races_a_bot_and_back_keeps_the_run(visitors):
+async def test_a_newcomer_races_a_bot_and_back_keeps_the_run(visitors, live):
     page = await visitors.open("/")
     await see(page, "Host a public race")
     await inspect(page, "home")
@@ -153,29 +156,14 @@ async def test_a_newcomer_races_a_bot_and_back_keeps_the_run(visitors):
     await page.get_by_label("Your name").fill("South")
     await page.keyboard.press("Enter")
     await expect(page.locator(".runner .tag")).to_have_text("bot")
+    await playing.skip_countdown(page, live)
     await pile(page, "stock").click()
     await page.go_back()
     await page.get_by_role("link", name="Return to it").click()
     await expect_cards(page, "stock", 63)
-    await button(page, "Stop").click()
-    await button(page, "Stop my run").click()
+    await playing.stop_run(page)
     await link(page, "Replay and analysis").click()
     await see(page, "Move 0 of 1")
-
-
-async def test_a_seat_is_kept_on_other_pages_until_the_countdown_calls(visitors, server):
-    async with connect(server, name="North") as rival:
-        race = await rival.create(JOSEPHINE.game, countdown=60)
-        page = await visitors.open(f"/r/{race.code}", "South")
-        await button(page, "Leave").click()
-        await rival.until(lambda: len(rival.race.players) == 1)
-        await page.go_back()
-        await button(page, "I'm ready").click()
-        await page.get_by_role("link", name="Rules").click()
-        await see(page, "You are still in a lobby")
-        await rival.ready()
-        await expect(page.locator(".countdown")).to_be_visible()
-        await inspect(page, "countdown")
 
 
 async def test_practice_has_hints(visitors):

@@ -9,6 +9,7 @@ from samedeal_client import connect
 from samedeal_protocol.messages import Commentary
 from tests.web import playing
 from tests.web.playing import JOSEPHINE, TARGET, expect_cards
+from tests.web.relay import relay_to
 from tests.web.visitors import button, inspect, link, see
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
@@ -44,6 +45,19 @@ async def test_following_a_public_race_with_boards_side_by_side(visitors, server
         await see(page, "Deal checked in this browser")
 
 
+async def test_a_follower_lets_go_of_a_race_that_ended_during_a_break(visitors, server):
+    async with connect(server, name="North") as north, relay_to(server) as relay:
+        await north.create(JOSEPHINE.game, seats=1, countdown=0, public=True)
+        await north.start()
+        page = await visitors.open("/watch", via=relay.address)
+        await expect(board_of(page, "North")).to_be_visible()
+        await relay.cut()
+        await north.stop()
+        await north.result()
+        relay.mend()
+        await see(page, "No public race is running")
+
+
 async def test_a_guarded_board_is_held_back_except_for_commentary(visitors, server):
     async with connect(server, name="Host") as host, connect(server, name="North") as north:
         events = host.events()
@@ -64,8 +78,7 @@ async def test_a_guarded_board_is_held_back_except_for_commentary(visitors, serv
 async def test_a_player_who_has_stopped_watches_the_rest(visitors, server):
     async with connect(server, name="North") as rival:
         page = await playing.start_race(visitors, rival, JOSEPHINE)
-        await button(page, "Stop").click()
-        await button(page, "Stop my run").click()
+        await playing.stop_run(page)
         await expect(button(page, "Watch the rest")).to_be_visible()
         await inspect(page, "run-over")
         await button(page, "Watch the rest").click()
@@ -86,6 +99,9 @@ async def test_a_replay_steps_is_analysed_saved_and_raced_as_a_ghost(visitors, s
     await expect_cards(page, "f1", 1)
     await button(page, "Play").click()
     await see(page, "Move 18 of 18 · 8 cards")
+    await button(page, "To the start").click()
+    await page.keyboard.press("Space")
+    await see(page, "Move 18 of 18")
     await page.get_by_role("slider").fill("10")
     await expect_cards(page, "stock", 63)
     async with page.expect_download() as download:

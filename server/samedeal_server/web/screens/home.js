@@ -4,11 +4,12 @@ import { face } from "../cards/faces.js";
 import { botRace, enterRace } from "../race/entering.js";
 import { publicRaces } from "../race/listings.js";
 import { chosenFormat, chosenGame, formatField, gameField } from "../race/settings.js";
-import { actions, button, form, linkButton, panel, quiet, segments, textField } from "../ui/controls.js";
+import { actions, button, form, linkButton, listing, panel, quiet, segments, textField } from "../ui/controls.js";
 import { h, render } from "../ui/dom.js";
 import { toastRefusal } from "../ui/notices.js";
 import { navigate } from "../ui/router.js";
-import { BOT_LEVELS, counted, goalText, ordinal } from "../ui/wording.js";
+import { codeIn } from "../ui/sharing.js";
+import { BOT_LEVELS, counted, dotted, goalText, ordinal } from "../ui/wording.js";
 import { recall, remember } from "../wire/memory.js";
 import { session, state } from "../wire/session.js";
 
@@ -70,9 +71,9 @@ function playPanel() {
 }
 
 function friendsPanel() {
-  /** @param {Record<string, string>} values A whole invitation may have been pasted. */
+  /** @param {Record<string, string>} values */
   function join({ code }) {
-    navigate(`/r/${(code.split("/").findLast(Boolean) ?? "").replace(/[^0-9a-z]/gi, "")}`);
+    navigate(`/r/${codeIn(code)}`);
   }
   const code = textField("Have a code?", {
     name: "code",
@@ -97,14 +98,9 @@ function dailyPanel() {
       const status = day?.you
         ? `${ordinal(day.you.place)} with ${counted(day.you.score, "card")}`
         : "One attempt, 20 minutes";
-      const streak = day?.streak ? ` · ${day.streak}-day streak` : "";
+      const streak = day?.streak ? `${day.streak}-day streak` : "";
       const label = day?.attempt === "finished" ? "Result" : day?.attempt ? "Resume" : "Play";
-      return h(
-        "li",
-        {},
-        h("div", {}, h("b", {}, title), quiet(status, streak)),
-        linkButton(label, `/daily/${game}`, "small"),
-      );
+      return listing(title, dotted(status, streak), label, `/daily/${game}`);
     });
     render(list, rows);
   }

@@ -47,9 +47,19 @@ export function correctAddress(address) {
   if (address !== location.pathname) history.replaceState(null, "", address);
 }
 
+/** @param {URLSearchParams} query */
+export function pageNumber(query) {
+  return Math.max(Math.floor(Number(query.get("page"))) || 1, 1);
+}
+
 /** @param {string} title */
 export function setTitle(title) {
   document.title = title ? `${title} · samedeal` : "samedeal · solitaire races";
+}
+
+/** Aborted when the visitor moves on from the screen that is showing now. */
+export function visitSignal() {
+  return leaving.signal;
 }
 
 /** @param {HTMLElement} element Shown in place of the screen, until `showCurrent`. */
@@ -71,7 +81,7 @@ export async function showCurrent() {
   setTitle("");
   scrollTo(0, 0);
   document.querySelector("main")?.focus({ preventScroll: true });
-  await session.until(() => state.games.length > 0 && ["connected", "reconnecting"].includes(session.status));
+  await session.until(() => state.games.length > 0 && ["connected", "reconnecting"].includes(session.status), signal);
   if (signal.aborted) return;
   try {
     const screen = screens.get(first);

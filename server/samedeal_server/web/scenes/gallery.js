@@ -1,16 +1,16 @@
 // Watching: boards side by side, or one of them large, with the live standings.
 
 import { BoardView } from "../cards/board.js";
+import { countdown, raceHeader } from "../race/clock.js";
+import { endRoundButton } from "../race/hosting.js";
+import { SPECTATOR_MODES } from "../race/settings.js";
+import { liveOrder, runnerLine } from "../race/standings.js";
 import { actions, button, iconButton } from "../ui/controls.js";
 import { h, render } from "../ui/dom.js";
 import { isMe, nameTag, nameText } from "../ui/names.js";
 import { repeatEvery } from "../ui/router.js";
 import { counted, ending } from "../ui/wording.js";
 import { session, state } from "../wire/session.js";
-import { countdown, raceHeader } from "./clock.js";
-import { endRoundButton } from "./hosting.js";
-import { SPECTATOR_MODES } from "./settings.js";
-import { liveOrder, runnerLine } from "./standings.js";
 
 const MOST_BOARDS = 4;
 const FOLLOW_LEADERS_MS = 15_000; // Until the spectator picks boards.
@@ -23,7 +23,7 @@ const FOLLOW_LEADERS_MS = 15_000; // Until the spectator picks boards.
 export function galleryScene(signal, askForBoards) {
   const [boards, rivals, footer] = ["boards", "rivals", "tools notes"].map((name) => h("div", { class: name }));
   const starter = countdown(signal);
-  /** @type {Map<string, {figure: HTMLElement, caption: HTMLElement, view: BoardView}>} */
+  /** @type {Map<string, {figure: HTMLElement, caption: HTMLElement, view: BoardView, gone: AbortController}>} */
   const figures = new Map();
   let picks = leaders();
   let hasPicked = false;
@@ -55,9 +55,11 @@ export function galleryScene(signal, askForBoards) {
     const board = state.boards.get(player);
     let shown = figures.get(player);
     if (!shown) {
-      const view = new BoardView({ label: `Cards of ${nameText(seat, race.players)}`, signal });
+      const gone = new AbortController();
+      const label = `Cards of ${nameText(seat, race.players)}`;
+      const view = new BoardView({ label, signal: AbortSignal.any([signal, gone.signal]) });
       const caption = h("figcaption");
-      shown = { view, caption, figure: boards.appendChild(h("figure", {}, caption, view.element)) };
+      shown = { view, caption, gone, figure: boards.appendChild(h("figure", {}, caption, view.element)) };
       figures.set(player, shown);
     }
     shown.figure.hidden = enlarged !== "" && enlarged !== player;
@@ -86,8 +88,9 @@ export function galleryScene(signal, askForBoards) {
     const { race } = state;
     if (!race || signal.aborted) return;
     starter.draw();
-    for (const [player, { figure }] of figures) {
+    for (const [player, { figure, gone }] of figures) {
       if (picks.includes(player)) continue;
+      gone.abort();
       figure.remove();
       figures.delete(player);
     }
@@ -113,7 +116,7 @@ export function galleryScene(signal, askForBoards) {
 
   askForBoards(picks);
   repeatEvery(FOLLOW_LEADERS_MS, followLeaders, signal);
-  session.on("connected", () => askForBoards(picks), signal);
+  session.on("resumed", () => askForBoards(picks), signal);
   const field = h("div", { class: "playfield" }, boards, starter.element);
   return { element: h("div", { class: "race gallery" }, raceHeader(signal), rivals, field, footer), update };
 }

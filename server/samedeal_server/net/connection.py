@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Final, cast
 
 from websockets.frames import DATA_OPCODES, CloseCode, Frame
 from websockets.http11 import Request, Response
-from websockets.protocol import State
+from websockets.protocol import Event, State
 from websockets.server import ServerProtocol
 from websockets.typing import Subprotocol
 
@@ -86,20 +86,25 @@ class Connection(asyncio.BufferedProtocol):
 
     # From the intake
 
-    def parse(self, data: bytes) -> None:
+    def parse(self, data: bytes) -> list[Event]:
         if not self._protocol.eof_sent:
             self._protocol.receive_data(data)
+        return self._protocol.events_received()
 
-    def act(self) -> None:
-        for event in self._protocol.events_received():
+    def act(self, events: list[Event], arrived_ms: int | None = None) -> None:
+        for event in events:
             if not isinstance(event, Frame):
                 self._receive_request(cast(Request, event))
-            elif event.opcode in DATA_OPCODES and self._session is not None and not self._gateway.draining:
+            elif event.opcode in DATA_OPCODES and (session := self._session) and not self._gateway.draining:
                 data, self._fragments = self._fragments + event.data, b""
                 if event.fin:
-                    self._gateway.hub.receive(self._session, data, self._encoding)
+                    session.arrived_ms = arrived_ms
+                    self._gateway.hub.receive(session, data, self._encoding)
+                    session.arrived_ms = None
                 else:
                     self._fragments = data
+
+    def answer_control_frames(self) -> None:
         if self._protocol.writes:
             self._flush_protocol()
 
@@ -155,9 +160,11 @@ class Connection(asyncio.BufferedProtocol):
                 text = f"a request holds at most {limits.HANDSHAKE_BYTES} bytes"
                 self._respond(plain(HTTPStatus.REQUEST_HEADER_FIELDS_TOO_LARGE, text).response())
                 return
+        else:
+            self._gateway.intake.take_in()  # It is closing, and its earlier bytes may still be waiting.
         self._heard = True
-        self.parse(data)
-        self.act()
+        self.act(self.parse(data))
+        self.answer_control_frames()
 
     def _receive_request(self, request: Request) -> None:
         gateway = self._gateway

@@ -48,7 +48,7 @@ class Gateway:
         self.hub, self.clock = hub, hub.services.clock
         self.proxies, self.origins = proxies, origins
         self.draining = False
-        self.intake = Intake(hub.journal)
+        self.intake = Intake(hub.journal, self.clock)
         hub.take_in = self.intake.take_in
         # Shared: each read is copied out before the next begins.
         self.read_buffer = memoryview(bytearray(16_384))

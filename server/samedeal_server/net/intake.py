@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, Final
 
 import structlog
 
+from samedeal_server.lobby.base.clock import Clock
 from samedeal_server.lobby.base.journal import Journal
 
 if TYPE_CHECKING:
@@ -15,28 +16,29 @@ log = structlog.get_logger()
 
 
 class Intake:
-    def __init__(self, journal: Journal) -> None:
-        self._journal = journal
-        self._unread: dict[Connection, bytes] = {}
+    def __init__(self, journal: Journal, clock: Clock) -> None:
+        self._journal, self._clock = journal, clock
+        self._reads: list[tuple[Connection, bytes, int]] = []  # Each with when it arrived, on the play clock.
         self._bytes = 0
 
     def add(self, connection: "Connection", data: bytes) -> None:
-        unread = self._unread
-        if not unread:
+        if not self._reads:
             self._journal.wake()
-        unread[connection] = unread.get(connection, b"") + data
+        self._reads.append((connection, data, self._clock.play_ms()))
         self._bytes += len(data)
         if self._bytes > _MOST_BYTES:
             self.take_in()
 
     def take_in(self) -> None:
         """All are parsed before any is handled: code that runs many times in a row stays in the processor's caches."""
-        unread, self._unread, self._bytes = self._unread, {}, 0
-        for connection, data in unread.items():
-            connection.parse(data)
-        for connection in unread:
+        reads, self._reads, self._bytes = self._reads, [], 0
+        parsed = [(connection, connection.parse(data), arrived_ms) for connection, data, arrived_ms in reads]
+        for connection, events, arrived_ms in parsed:
             try:
-                connection.act()
+                connection.act(events, arrived_ms)
             except Exception:
                 log.exception("a connection failed")
                 connection.abort()
+        # Last, since the answer to a close ends the session.
+        for connection, _, _ in reads:
+            connection.answer_control_frames()

@@ -67,6 +67,13 @@ class Race(RaceState):
         self.zero_ms -= ms
         self.starts_ms -= ms
 
+    def time_of_play(self, player: str, arrived_ms: int | None) -> int | None:
+        """A move that waited is timed as it arrived, but never before the start or the move before it."""
+        if arrived_ms is None or self.state != "running":
+            return None
+        plays = self.run_of[player].plays
+        return max(arrived_ms, self.starts_ms, self.zero_ms + plays[-1].ms if plays else 0)
+
     def require_host(self, player: str) -> None:
         if player != self.host:
             raise Refused(ErrorCode.NOT_ALLOWED, "only the host can do that")

@@ -198,3 +198,13 @@ async def test_a_retired_race_is_freed_at_once_without_waiting_for_the_garbage_c
         assert race() is None
     finally:
         gc.enable()
+
+
+async def test_a_move_that_waited_is_never_timed_before_the_start_or_the_move_before_it(rig):
+    (a,) = await rig.race(1)
+    (table,) = rig.hub.tables
+    await rig.advance(100)
+    for arrived_ms in (-5, 60, 50):
+        a.session.arrived_ms = table.race.zero_ms + arrived_ms
+        await a.play("d")
+    assert [played.ms for played in table.race.runs[0].plays] == [0, 60, 60]

@@ -169,21 +169,31 @@ def stalled_commits(live, monkeypatch):
     unblocked.set()
 
 
-async def test_a_move_is_timed_as_it_comes_even_behind_a_slow_commit(live, stalled_commits):
+async def test_a_move_is_timed_as_it_arrived_however_long_it_waited(live, stalled_commits, monkeypatch):
     async with raw(live) as link:
         run = await seated_alone(live, link)
         await stalled_commits()
-        await link.send('{"type":"move","n":1,"move":"d"}')
-        await eventually(lambda: run.n == 1)
-        assert run.plays[0].ms == 0
+        tick = live.hub.tick
+        monkeypatch.setattr(live.hub, "tick", lambda: None)
+        for n in (1, 2):
+            live.time.advance(7)
+            await link.send(json.dumps({"type": "move", "n": n, "move": "d"}))
+            await eventually(lambda n=n: len(live.gateway.intake._reads) == n)
+        live.time.advance(7)
+        tick()
+        assert [played.ms for played in run.plays] == [7, 14]
 
 
-async def test_a_move_sent_just_before_hanging_up_counts(live, stalled_commits, monkeypatch):
+@pytest.mark.parametrize("goodbye", [b"", b"\x88\x80\0\0\0\0"], ids=["silently", "with a close frame"])
+async def test_moves_sent_just_before_hanging_up_count(live, stalled_commits, monkeypatch, goodbye):
     async with raw(live) as link:
         run = await seated_alone(live, link)
         await stalled_commits()
         monkeypatch.setattr(live.hub, "tick", lambda: None)
         await link.send('{"type":"move","n":1,"move":"d"}')
+        await eventually(lambda: live.gateway.intake._reads)
+        await link.send('{"type":"move","n":2,"move":"d"}')
+        link.transport.write(goodbye)
         link.transport.close()
         await eventually(lambda: not live.hub.services.sessions)
-        assert run.n == 1
+        assert run.n == 2

@@ -38,6 +38,7 @@ class Session:
     __slots__ = (
         "address",
         "admitted",
+        "arrived_ms",
         "backlog",
         "client",
         "excess",
@@ -57,6 +58,7 @@ class Session:
         self.player: Entrant | None = None
         self.client: tuple[str | None, int] = None, 0  # From `hello`, with its attempt.
         self.admitted = False  # Has had a request accepted.
+        self.arrived_ms: int | None = None  # On the play clock, while a frame that had to wait is handled.
         self.table: Table | None = None
         self.intent: Literal["match", "follow", "elsewhere"] | None = None  # The last: in a race on another node.
         # While one request is awaited the next ones wait, so that all are answered in order.

@@ -90,7 +90,7 @@ class Table:
         player = session.me.player
         if self.seated.get(player) is not session:
             raise Refused(ErrorCode.NOT_PLAYING, "you have no board in this race")
-        if not self.do(commands.Play(player, n, move)):
+        if not self.do(commands.Play(player, n, move), self.race.time_of_play(player, session.arrived_ms)):
             self._journal.send(session, reports.view(self.race, self.race.run_of[player], self._now_ms()))
 
     def skip(self, ms: int) -> None:

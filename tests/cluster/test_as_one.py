@@ -6,11 +6,14 @@ from datetime import UTC, datetime
 
 import pytest
 import redis as redis_library
+from sqlalchemy import select, text
 
 from samedeal_client import Refused, connect
 from samedeal_protocol import messages
+from samedeal_protocol.errors import BadInput
 from samedeal_server.cli import main
 from samedeal_server.lobby.base import ids
+from samedeal_server.net.cluster.node import membership
 from samedeal_server.net.cluster.rooms import Rooms
 from samedeal_server.store import journal, leases, schema
 from samedeal_server.store.postgres import PostgresDatabase
@@ -186,8 +189,28 @@ def test_a_wrong_redis_password_stops_the_start(postgres):
 @pytest.mark.parametrize("rig", ["postgresql"], indirect=True)
 async def test_no_race_takes_a_code_that_another_node_is_using(rig, monkeypatch):
     rig.storage.database.write(lambda db: leases.open_room(db, "theirs", "XXXXXX", node=2))
-    codes = itertools.cycle(["XXXXXX", "CCCCCC"])
+    codes = itertools.cycle(["XXXXXX", "YYYYYY", "CCCCCC", "XXXXXX"])
     monkeypatch.setattr(ids, "new_code", lambda _: next(codes))
-    await Rooms(rig.hub, node=1).set_codes_aside()
-    (host,) = await rig.lobby(1)
-    assert host.race.code == "CCCCCC"
+    await asyncio.gather(Rooms(rig.hub, node=1).set_codes_aside(), rig.hub.journal.flush())
+    taken = [(await rig.lobby(1))[0].race.code for _ in range(2)]
+    assert taken == ["CCCCCC", "YYYYYY"], "in the order drawn, since any other order favours some codes"
+
+
+def test_a_database_is_not_given_a_tail_under_nodes_that_would_not_file_it(postgres):
+    url = postgres.new_database(migrated=True)
+    with contextlib.closing(PostgresDatabase(url)) as earlier:
+        node = earlier.write(lambda db: leases.enlist(db, alone=False))
+        undo = text("DROP TABLE journal_tail; UPDATE alembic_version SET version_num = '0001'")
+        earlier.write(lambda db: db.execute(undo))
+        with pytest.raises(BadInput, match="stop every node"):
+            PostgresDatabase(url)
+        earlier.write(lambda db: db.execute(schema.nodes.delete().filter_by(id=node)))
+    PostgresDatabase(url).close()
+
+
+@pytest.mark.parametrize("rig", ["postgresql"], indirect=True)
+async def test_a_lease_is_renewed_while_every_read_hangs(rig, monkeypatch):
+    monkeypatch.setattr(rig.storage, "read", lambda _: asyncio.Event().wait())
+    async with membership(rig.hub, rig.storage, None):
+        rig.hub.services.spawn(rig.hub.journal.run())
+        await eventually(lambda: rig.storage.database.read(lambda db: db.scalar(select(schema.nodes.c.commits))) > 3)

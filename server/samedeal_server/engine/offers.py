@@ -60,9 +60,10 @@ class Market:
         return self.to_go_up[run[-1]], *builds, *(FILLER if head in self._fillers else NOTHING for head in run)
 
     def _moves_for_offers(self, source: str, game: "Game") -> list[tuple[MovesOnto, ...]]:
-        """For a run of each length, in the order of its offers."""
+        """For a run of each length, the moves that go with `_offers`, one for one."""
         up, onto = MovesOnto(source, [FOUNDATION] * len(game.foundations), 1), self.onto_columns[source]
-        return [(up, *onto[cards:0:-1] * 2) if cards else () for cards in range(len(onto))]
+        longest_first = [onto[cards:0:-1] for cards in range(1, len(onto))]
+        return [(), *((up, *builds, *builds) for builds in longest_first)]  # A filler's moves are named like a build's.
 
     def _number(
         self, top_takes: Mapping[Card, Collection[Card]], empty_takes: Collection[Card]

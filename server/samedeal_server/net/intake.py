@@ -32,13 +32,15 @@ class Intake:
     def take_in(self) -> None:
         """All are parsed before any is handled: code that runs many times in a row stays in the processor's caches."""
         reads, self._reads, self._bytes = self._reads, [], 0
-        parsed = [(connection, connection.parse(data), arrived_ms) for connection, data, arrived_ms in reads]
-        for connection, events, arrived_ms in parsed:
-            try:
+        try:
+            parsed = [(connection, connection.parse(data), arrived_ms) for connection, data, arrived_ms in reads]
+            for connection, events, arrived_ms in parsed:
                 connection.act(events, arrived_ms)
-            except Exception:
-                log.exception("a connection failed")
+            # Last, since the answer to a close ends the session.
+            for connection, _, _ in reads:
+                connection.answer_control_frames()
+        except Exception:
+            # Requests fail one by one, further in. After this, clients reconnect and send again what went unanswered.
+            log.exception("frames could not be taken in")
+            for connection, _, _ in reads:
                 connection.abort()
-        # Last, since the answer to a close ends the session.
-        for connection, _, _ in reads:
-            connection.answer_control_frames()

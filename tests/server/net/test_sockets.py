@@ -197,3 +197,13 @@ async def test_moves_sent_just_before_hanging_up_count(live, stalled_commits, mo
         link.transport.close()
         await eventually(lambda: not live.hub.services.sessions)
         assert run.n == 2
+
+
+async def test_a_bug_while_frames_are_taken_in_drops_their_senders_and_not_the_server(live, logs, monkeypatch):
+    async with raw(live) as unlucky, raw(live) as other:
+        with monkeypatch.context() as patch:
+            patch.setattr(live.hub, "receive", lambda *_: 1 / 0)
+            await unlucky.send('{"type":"games"}')
+            await unlucky.wait_closed()
+        assert (await ask(other, "games"))["type"] == "games"
+    assert logs.pop()["event"] == "frames could not be taken in"

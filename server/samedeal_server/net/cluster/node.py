@@ -106,8 +106,8 @@ class Node:
 
         while True:
             with contextlib.suppress(Refused):
-                await self._hub.journal.apply(look_around, then=lambda found: self._tend(*found))
-                await self._rooms.set_codes_aside()
+                tending = self._hub.journal.apply(look_around, then=lambda found: self._tend(*found))
+                await asyncio.gather(tending, self._rooms.set_codes_aside())
             await asyncio.sleep(_TEND_SECONDS)
 
     def _tend(self, living: set[int], highest: int, adopted: leases.Adopted) -> None:

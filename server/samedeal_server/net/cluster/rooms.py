@@ -91,9 +91,9 @@ class Rooms:
 
     async def set_codes_aside(self) -> None:
         """For the next races to open here. They are drawn afresh each time, since another node may take one."""
-        drawn = {ids.new_code(self._hub.services.entropy) for _ in range(_SPARE_CODES)}
-        in_use = await self._journal.read(partial(leases.codes_in_use, among=drawn))
-        self._hub.tables.spare_codes = sorted(drawn - in_use)
+        drawn = [ids.new_code(self._hub.services.entropy) for _ in range(_SPARE_CODES)]
+        in_use = await self._journal.apply(partial(leases.codes_in_use, among=drawn))
+        self._hub.tables.spare_codes = [code for code in drawn if code not in in_use]
 
     async def runs_of(self, player: str | None) -> dict[str, str | None]:
         return await self._journal.read(partial(leases.runs_of, player=player)) if player else {}

@@ -60,7 +60,12 @@ class Race(RaceState):
         """When a `Tick` next has something to do."""
         if self.state == "countdown":
             return self.starts_ms
-        return self.zero_ms + min(self.limit_ms, self._idle_ms) if self.state == "running" else NEVER_MS
+        if self.state != "running":
+            return NEVER_MS
+        # While anyone still moves, an idle player keeps nobody waiting.
+        return self.zero_ms + (
+            min(self.limit_ms, self.latest_ms + limits.IDLE_MS) if self.someone_waits else self.limit_ms
+        )
 
     def skip(self, ms: int) -> None:
         """Winds the race's clock forward, so that nobody has to sit through the rest of a bot's run."""
@@ -71,8 +76,7 @@ class Race(RaceState):
         """A move that waited is timed as it arrived, but never before the start or the move before it."""
         if arrived_ms is None or self.state != "running":
             return None
-        plays = self.run_of[player].plays
-        return max(arrived_ms, self.starts_ms, self.zero_ms + plays[-1].ms if plays else 0)
+        return max(arrived_ms, self.starts_ms, self.zero_ms + self.run_of[player].played_ms)
 
     def require_host(self, player: str) -> None:
         if player != self.host:
@@ -172,13 +176,10 @@ class Race(RaceState):
     def _play(self, play: commands.Play, now_ms: int) -> list[Event]:
         """No events means that the number was already used."""
         run = self.run_of.get(play.player)
-        if run and play.n <= run.n and (self.state == "running" or run.ended):
-            return []
-        run = self._going_run(play.player)
-        if self.state != "running" or now_ms >= self.due_ms:
-            raise Refused(ErrorCode.NOT_PLAYING, "wait for the countdown" if self.state != "running" else "time is up")
-        if play.n != run.n + 1:
-            raise Refused(ErrorCode.OUT_OF_ORDER, f"move {play.n} came before move {run.n + 1}")
+        if not run or run.ended or play.n != run.n + 1 or self.state != "running" or now_ms >= self.due_ms:
+            if run and play.n <= run.n and (self.state == "running" or run.ended):
+                return []
+            raise self._untimely(play, self._going_run(play.player), now_ms)
         try:
             turn = run.position.play(play.move)
         except IllegalMove as error:
@@ -187,6 +188,11 @@ class Race(RaceState):
         self.note(played, turn)
         reason = self._why_over(run)
         return [played, *self._end([run], reason, played.ms)] if reason else [played]
+
+    def _untimely(self, play: commands.Play, run: Run, now_ms: int) -> Refused:
+        if self.state != "running" or now_ms >= self.due_ms:
+            return Refused(ErrorCode.NOT_PLAYING, "wait for the countdown" if self.state != "running" else "time is up")
+        return Refused(ErrorCode.OUT_OF_ORDER, f"move {play.n} came before move {run.n + 1}")
 
     def _why_over(self, run: Run) -> Ending | None:
         if run.position.score >= self.settings.target:
@@ -202,14 +208,9 @@ class Race(RaceState):
             if stuck := [run for run in self.going if self._why_over(run) == "stuck"]:
                 happened += self._end(stuck, "stuck", self.latest_ms)
         if self.state == "running" and now_ms >= self.due_ms:
-            reason: Ending = "time" if self.limit_ms <= self._idle_ms else "idle"
-            happened += self._end(self.going, reason, self.due_ms - self.zero_ms)
+            ms = self.due_ms - self.zero_ms
+            happened += self._end(self.going, "time" if ms == self.limit_ms else "idle", ms)
         return happened
-
-    @property
-    def _idle_ms(self) -> int:
-        # While anyone still moves, an idle player keeps nobody waiting.
-        return self.latest_ms + limits.IDLE_MS if self.someone_waits else NEVER_MS
 
     def _end_round(self, by: str, now_ms: int) -> list[Event]:
         self.require_host(by)

@@ -12,6 +12,7 @@ class Run:
         "ended",
         "entrant",
         "n",
+        "played_ms",
         "plays",
         "position",
         "recorded_moves",
@@ -27,6 +28,7 @@ class Run:
         self.n = 0  # The number of the latest play.
         self.changed: tuple[str, ...] = ()  # The piles that the latest play changed.
         self.recorded_moves = 0
+        self.played_ms = 0  # Of the latest play.
         self.scored_ms = 0  # When the score was reached.
         self.advanced_ms = 0  # When a card last scored or turned up.
         self.ended: Ending | None = None
@@ -38,6 +40,7 @@ class Run:
     def note(self, played: Played, turn: Turn) -> None:
         self.plays.append(played)
         self.n += 1
+        self.played_ms = played.ms
         self.changed = turn.changed
         self.recorded_moves += len(turn.moves)
         if turn.final:

@@ -91,7 +91,7 @@ class Pilots:
             )
         finally:
             pilot.thinking, pilot.out_of_ideas = False, not moves
-        due_ms = run.plays[-1].ms if run.plays else 0
+        due_ms = run.played_ms
         now_ms = table.race.elapsed_ms(self._services.clock.play_ms())
         for move in moves:
             due_ms = max(due_ms + bots.pause_ms(level, move, self._services.entropy), now_ms)

@@ -22,7 +22,7 @@ from tests.support.services import Postgres, Redis
 from tests.support.serving import ServerProcess
 
 ROUNDS = 3
-PLAYERS, MOVES_PER_SECOND_EACH = 1000, 1
+PLAYERS, MOVES_PER_SECOND_EACH = 2000, 1
 RACES = 200
 ORPHANS, ORPHAN_MOVES = 2000, 60
 

@@ -1,6 +1,6 @@
 """samedeal beside its peers, each in a process of its own, taking turns in one run.
 
-python -m tests.bench.servers [peers] [growth] [spectators] [--chart FILE.svg]
+python -m tests.bench.servers [peers] [capacity] [growth] [spectators] [--chart FILE.svg]
 """
 
 import argparse
@@ -78,6 +78,14 @@ async def peers(names, scripts, _):
     )
 
 
+async def capacity(_names, scripts, _chart):
+    print("\nsamedeal with 2,000 players, ever faster")
+    async with seated("samedeal", 2000, scripts) as table:
+        for rate in (1, 2, 3, 4, 5):
+            figures = await timed(*table, 6 * rate, rate)
+            print(f"  {2000 * rate:6,} moves a second: {figures}, {figures.cpu_us * 2000 * rate / 1e6:.0%} of a core")
+
+
 async def growth(names, scripts, chart):
     print("\nGrowth, at a move every 4 seconds each")
     cpu_us = {name: [] for name in names}
@@ -141,7 +149,6 @@ async def spectators(_names, scripts, _chart):
                 cost.append((server.cpu_us() - before) / len(deliveries))
     our_us, their_us = map(statistics.median, costs)
     print(f"  a delivery: {our_us:.1f} µs, by broadcast() {their_us:.1f} µs")
-
     print(f"  ratio {our_us / their_us:.2f} (target: 0.7 at most)")
 
     async with seated("samedeal", 200, scripts) as quiet, seated("samedeal", 198, scripts, pool=10_000) as busy:
@@ -153,7 +160,7 @@ async def spectators(_names, scripts, _chart):
 
 
 def main():
-    parts = {part.__name__: part for part in (peers, growth, spectators)}
+    parts = {part.__name__: part for part in (peers, capacity, growth, spectators)}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("parts", nargs="*", metavar="PART")
     parser.add_argument("--chart", metavar="FILE.svg")

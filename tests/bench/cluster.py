@@ -24,7 +24,7 @@ from tests.support.serving import ServerProcess
 ROUNDS = 3
 PLAYERS, MOVES_PER_SECOND_EACH = 2000, 1
 RACES = 200
-ORPHANS, ORPHAN_MOVES = 2000, 60
+ORPHANS, ORPHAN_MOVES = 3000, 100
 
 
 class Balanced(Dialect):
@@ -42,7 +42,7 @@ class Balanced(Dialect):
 class Site:
     """Two nodes with their PostgreSQL and Redis, or one server on SQLite."""
 
-    def __init__(self, stack, *, clustered):
+    def __init__(self, stack, *, clustered, deals=0):
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
         self._postgres = self._redis = None
         servers = [ServerProcess(folder)]
@@ -50,7 +50,17 @@ class Site:
             self._postgres, self._redis = stack.enter_context(Postgres(syncs=True)), stack.enter_context(Redis())
             self.url = self._postgres.new_database()
             servers = [ServerProcess(folder, "--redis", self._redis.url, db=self.url, name=name) for name in "ab"]
-        self.nodes = [stack.enter_context(server) for server in servers]
+        self.nodes = [stack.enter_context(servers[0])]
+        if deals:
+            self._stock(deals)
+        self.nodes += map(stack.enter_context, servers[1:])
+
+    def _stock(self, deals):
+        """While the first node is alone, so that it takes them all and never has to search."""
+        rows = f"SELECT md5(n::text) || md5(n::text), 'josephine', 'easy' FROM generate_series(1, {deals}) n"
+        self.sql(f"INSERT INTO pool {rows} RETURNING 1")
+        while self.sql("SELECT 1 FROM pool WHERE node IS NULL"):
+            time.sleep(0.1)
 
     def sql(self, statement):
         with psycopg.connect(self.url, autocommit=True) as connection:
@@ -102,12 +112,11 @@ async def moves(stack, scripts):
 
 async def races(stack, _scripts):
     print(f"{RACES} quick matches, from two new players' hellos to the rated result; CPU in ms a race")
-    site = Site(stack, clustered=True)
+    site = Site(stack, clustered=True, deals=RACES)
     dialect = Balanced(*site.nodes)
-    seeds = f"SELECT md5(n::text) || md5(n::text), 'josephine', 'easy' FROM generate_series(1, {2 * RACES}) n"
-    site.sql(f"INSERT INTO pool {seeds} RETURNING 1")
-    while site.sql("SELECT 1 FROM pool WHERE node IS NULL"):
-        await asyncio.sleep(0.1)
+    first = await Balanced(site.nodes[0]).greet()  # Makes the node with the deals the matchmaker.
+    await dialect.ask(first, "searching", type="match", game="josephine")
+    dialect.leave(first)
 
     async def seek(delay_seconds):
         await asyncio.sleep(delay_seconds)

@@ -15,7 +15,7 @@ from samedeal_server.cli import main
 from samedeal_server.lobby.base import ids
 from samedeal_server.net.cluster.node import membership
 from samedeal_server.net.cluster.rooms import Rooms
-from samedeal_server.store import journal, leases, schema
+from samedeal_server.store import leases, schema, tail
 from samedeal_server.store.postgres import PostgresDatabase
 from samedeal_server.store.sqlite import SqliteDatabase
 from tests.support.games import JOSEPHINE, WON, line_to
@@ -134,7 +134,7 @@ async def test_a_sqlite_database_is_copied_whole_and_its_running_race_goes_on(tm
             return database.read(lambda db: [set(db.execute(table.select())) for table in tables])
 
     original = SqliteDatabase(old.db)
-    original.write(lambda db: journal.file_tail(db, journal.NO_NODE))
+    original.write(lambda db: tail.file_all(db, tail.NO_NODE))
     assert dump(PostgresDatabase(url)) == dump(original)
     with ServerProcess(tmp_path, db=url) as new:
         assert await http(new.port, f"/api/races/{finished.race}") == record

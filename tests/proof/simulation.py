@@ -13,6 +13,7 @@ import tempfile
 from collections import Counter, deque
 from pathlib import Path
 from random import Random
+from unittest import mock
 
 import structlog
 
@@ -23,6 +24,7 @@ from samedeal_server.engine.deals import deal_seed
 from samedeal_server.engine.games import game_named
 from samedeal_server.engine.position import IllegalMove, Position
 from samedeal_server.engine.replay import check_runs
+from samedeal_server.lobby.base import journal
 from tests.support.games import CASTLE, JOSEPHINE
 from tests.support.rig import Rig
 
@@ -254,7 +256,9 @@ class World:
 
 async def simulate(seed):
     """Returns how often each thing happened. A failure names the command that replays it."""
-    with tempfile.TemporaryDirectory() as folder:
+    # A run has too few commits to be filed at the real pace.
+    eager_filing = mock.patch.multiple(journal, _COMMITS_PER_FILING=8, _ROWS_FILED_PER_COMMIT=3)
+    with tempfile.TemporaryDirectory() as folder, eager_filing:
         try:
             return await World(Path(folder), seed).run()
         except Exception as error:

@@ -34,7 +34,7 @@ from samedeal_server.lobby.dispatch import Dispatcher, Handler
 from samedeal_server.lobby.hall.pilots import Pilots
 from samedeal_server.lobby.hall.pool import Pool
 from samedeal_server.lobby.hall.tables import Tables
-from samedeal_server.store import deals, journal
+from samedeal_server.store import deals, journal, tail
 from samedeal_server.store.database import Database
 
 GAME_LIST: Final = messages.Games(
@@ -104,7 +104,7 @@ class Hub:
 
     def recover(self, database: Database) -> None:
         """For a server that is alone: every race and deal in the database is its own."""
-        database.write(lambda db: journal.file_tail(db, journal.NO_NODE))
+        database.write(lambda db: tail.file_all(db, tail.NO_NODE))
         self.pool.restock(database.read(deals.pooled))
         self.tables.recover(database.read(journal.unfinished), database.read(journal.server_row).clock_ms)
 

@@ -11,9 +11,10 @@ from typing import Final, NamedTuple
 from sqlalchemy import ColumnElement, Connection, bindparam, delete, func, insert, select, update
 
 from samedeal_protocol import limits
+from samedeal_server.store import tail
 from samedeal_server.store.database import StorageFault, insert_if_absent
 from samedeal_server.store.deals import PooledDeal
-from samedeal_server.store.journal import file_tail, unfinished
+from samedeal_server.store.journal import unfinished
 from samedeal_server.store.schema import ROOM_KEY_LENGTH, journal, leases, nodes, pool, runs, server
 
 _LEASE: Final = timedelta(milliseconds=limits.LEASE_MS)
@@ -62,7 +63,7 @@ def resign(connection: Connection, node: int) -> None:
 def release(connection: Connection, which: ColumnElement[bool]) -> None:
     found = connection.execute(select(nodes.c.id, nodes.c.clock_ms).where(which).with_for_update(skip_locked=True))
     for node, clock_ms in found.all():
-        file_tail(connection, node)
+        tail.file_all(connection, node)
         connection.execute(delete(leases).where(leases.c.node == node, leases.c.name.contains("/")))
         stopped_ms = func.coalesce(leases.c.stopped_ms, clock_ms)
         connection.execute(update(leases).where(leases.c.node == node).values(node=None, stopped_ms=stopped_ms))

@@ -149,23 +149,38 @@ async def test_a_commit_that_stalls_across_the_deadline_does_not_end_the_race(ri
     assert take_errors(logs) == ["storage has failed; races are paused"]
 
 
-async def test_races_recover_from_rows_that_were_filed_and_rows_that_were_not(rig, monkeypatch):
-    monkeypatch.setattr(journal, "_COMMITS_PER_FILING", 7)
-    (a, b), (quitter,) = await rig.race(), await rig.race(1)
-    for move in winning_line()[:20]:
-        for wire in (a, b, quitter):
-            await wire.play(move)
+@pytest.mark.parametrize("fault", ["crash", "failed commit"])
+async def test_no_move_is_lost_or_doubled_wherever_a_fault_cuts_a_filing_short(rig, logs, monkeypatch, fault):
+    monkeypatch.setattr(journal, "_COMMITS_PER_FILING", 2)
+    monkeypatch.setattr(journal, "_ROWS_FILED_PER_COMMIT", 2)
+    wires, (quitter,) = [(await rig.race(1))[0] for _ in range(3)], await rig.race(1)
+    await quitter.play("d")
     await quitter.do("stop")
-    while not 0 < rows(rig, schema.journal_tail) < 7:
-        await a.play("d")
-    assert rows(rig, schema.journal) > 5
-    await rig.restart()
-    backs = [await rig.again(wire, wire.race.race) for wire in (a, b)]
-    await rig.advance(limits.RESUME_COUNTDOWN_MS)
-    assert [back.board for back in backs] == [a.board, b.board]
-    for back in backs:
-        await back.do("stop")
-    await rig.restart()
+
+    async def come_back():
+        await rig.restart()
+        backs = [await rig.again(wire, wire.race.race) for wire in wires]
+        await rig.advance(limits.RESUME_COUNTDOWN_MS)
+        assert [back.board for back in backs] == [wire.board for wire in wires]
+        return backs
+
+    for commits in range(1, 15):
+        for turn in range(commits):
+            wire = wires[turn % 3]
+            rig.storage.failing = fault == "failed commit" and turn == commits - 1
+            await wire.ask("move", n=wire.board.n + 1, move=winning_line()[wire.board.n])
+        rig.storage.failing = False
+        for _ in range(0 if fault == "crash" else 20):
+            rig.hub.journal.beat()
+            await rig.settle()
+        wires = await come_back()
+    assert sum(wire.board.n for wire in wires) == sum(range(15))
+    assert set(take_errors(logs)) <= {"storage has failed; races are paused"}
+    for wire in wires:
+        await wire.do("stop")
+    for _ in range(20):
+        rig.hub.journal.beat()
+        await rig.settle()
     assert (rows(rig, schema.journal), rows(rig, schema.journal_tail)) == (0, 0)
 
 

@@ -18,6 +18,7 @@ from samedeal_server.lobby.base.session import Parcel, Peer, Session
 from samedeal_server.lobby.base.storage import Storage
 from samedeal_server.race.events import Event, Opened, pack_events
 from samedeal_server.store import journal as stored
+from samedeal_server.store import tail
 from samedeal_server.store.database import StorageFault
 
 T = TypeVar("T")
@@ -28,7 +29,8 @@ UNAVAILABLE: Final = "the server cannot save right now; races are paused and wil
 # Between commits. One costs as much CPU as ten moves, so a busy server makes fewer and larger ones.
 _GAP_SECONDS: Final = 0.003
 _BUSY_GAP_SECONDS: Final = 0.012
-_COMMITS_PER_FILING: Final = 512  # Longer, and filing would hold one commit up noticeably.
+_COMMITS_PER_FILING: Final = 512  # Enough that a race files many moves at once, and few to read after a crash.
+_ROWS_FILED_PER_COMMIT: Final = 20
 _RETRY_SECONDS: Final = 0.5
 _SLOW_MS: Final = 250
 _STALLED_MS: Final = 2_000
@@ -63,7 +65,8 @@ class Journal:
         self._work = asyncio.Event()
         self.fault: str | None = None
         self._commits = 0
-        self.node = stored.NO_NODE
+        self._filing: tail.Filing | None = None
+        self.node = tail.NO_NODE
         # Opens each commit with the heartbeat. False means that this commit has landed before.
         self.stamp: Callable[[Connection, int, int], bool] = stored.beat
         self.before_sealing: Callable[[], None] = lambda: None
@@ -185,6 +188,9 @@ class Journal:
 
     async def _commit(self, group: _Group) -> None:
         number, events = self._commits + 1, pack_events(group.events)
+        filing, self._filing = self._filing, None  # It goes on only if this commit lands.
+        if filing is None and not number % _COMMITS_PER_FILING:
+            filing = tail.Filing(self.node, _ROWS_FILED_PER_COMMIT)
 
         def write(connection: Connection) -> None:
             if not self.stamp(connection, group.sealed_ms, number):
@@ -192,15 +198,15 @@ class Journal:
             if group.openings:
                 stored.begin(connection, group.openings)
             if group.events:
-                stored.append(connection, self.node, number, events)
+                tail.append(connection, self.node, number, events)
             for change in group.changes:
                 _apply_alone(connection, change)
-            if not number % _COMMITS_PER_FILING:
-                stored.file_tail(connection, self.node)
+            if filing:
+                filing.step(connection)
 
         began_ms = self._clock.steady_ms()
         await self._storage.write(write)
-        self._commits = number
+        self._commits, self._filing = number, filing if filing and not filing.is_done else None
         self._metrics.journal_lag.observe((self._clock.steady_ms() - began_ms) / 1000)
 
     def _release(self, group: _Group) -> None:

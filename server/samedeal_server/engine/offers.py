@@ -41,7 +41,7 @@ class Market:
         self._fillers = game.empty_column_takes
         self.kinds_of_want = FILLER + 1
         self.to_build, of_column = self._number(game.column_takes, ())
-        self.to_go_up, of_foundation = self._number(game.foundation_takes, game.empty_foundation_takes)
+        self._to_go_up, of_foundation = self._number(game.foundation_takes, game.empty_foundation_takes)
         of_column[None] = (FILLER,)
         # For each pile that takes cards: its bit, and what it wants with each top card.
         self.wants = {name: (1 << index, of_column) for index, name in enumerate(game.columns)}
@@ -57,7 +57,7 @@ class Market:
     def _offers(self, *run: Card) -> tuple[Want, ...]:
         """Best first: a foundation, then a build, then an empty column, and more cards before fewer."""
         builds = [self.to_build[head] for head in run]
-        return self.to_go_up[run[-1]], *builds, *(FILLER if head in self._fillers else NOTHING for head in run)
+        return self._to_go_up[run[-1]], *builds, *(FILLER if head in self._fillers else NOTHING for head in run)
 
     def _moves_for_offers(self, source: str, game: "Game") -> list[tuple[MovesOnto, ...]]:
         """For a run of each length, the moves that go with `_offers`, one for one."""

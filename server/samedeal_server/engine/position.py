@@ -1,7 +1,6 @@
 """One player's cards, and the moves that change them."""
 
 from collections.abc import Iterable, Sequence
-from itertools import chain
 from sys import intern
 from typing import Literal
 
@@ -23,14 +22,12 @@ from samedeal_protocol.notation import (
     ReadOnlyPiles,
     parse_move,
 )
-from samedeal_server.engine.carrying import carry_steps, longest_carry
+from samedeal_server.engine.carrying import carry_steps
 from samedeal_server.engine.game import Game
-from samedeal_server.engine.offers import FILLER, MovesOnto, Want
+from samedeal_server.engine.move_index import MoveIndex
 from samedeal_server.engine.reasons import why_not
 
 Outcome = Literal["won", "stuck", "open"]
-
-_flat = chain.from_iterable
 
 
 class IllegalMove(SamedealError):
@@ -46,17 +43,7 @@ class Turn(Struct, frozen=True, gc=False):
 
 
 class Position:
-    __slots__ = (
-        "_moves_for_offers",
-        "_offers",
-        "_takers",
-        "_undoable",
-        "_wants",
-        "game",
-        "legal_moves",
-        "piles",
-        "score",
-    )
+    __slots__ = ("_index", "_stale", "_undoable", "game", "piles", "score")
 
     def __init__(self, game: Game, piles: ReadOnlyPiles) -> None:
         """`piles` is a dealt layout or any later position; piles left out are empty."""
@@ -66,31 +53,22 @@ class Position:
         self.piles: Piles = {intern(name): list(map(intern, piles.get(name, ()))) for name in names}
         self.score = sum(len(self.piles[name]) for name in game.foundations)
         self._undoable: list[tuple[str, ...]] = []
-        # Kept up to date move by move.
-        self._offers: dict[str, tuple[Want, ...]] = dict.fromkeys(game.sources, ())
-        self._moves_for_offers: dict[str, tuple[MovesOnto, ...]] = dict.fromkeys(game.sources, ())
-        self._wants: dict[str, tuple[Want, ...]] = dict.fromkeys(game.market.wants, ())
-        self._takers = [0] * game.market.kinds_of_want  # The piles that want each thing, with a bit for each.
-        # Among the moves from one pile the best comes first: a foundation, then a build, then an empty column.
-        self.legal_moves: list[str] = []
-        self._refresh(names)
+        self._index = MoveIndex(game, self.piles)
+        self._stale = dict.fromkeys(names)  # Piles that the index has yet to look at. A replay never needs it.
+
+    @property
+    def legal_moves(self) -> list[str]:
+        """Among the moves from one pile the best comes first: a foundation, then a build, then an empty column."""
+        if self._stale:
+            self._index.update(self._stale)
+        return self._index.legal_moves
 
     @property
     def carries(self) -> list[str]:
         """The runs that the carry shorthand can move, the longest first from each column."""
-        game, empty = self.game, self._takers[FILLER]
-        found: list[str] = []
-        if empty and not game.moves_runs and game.any_card_opens:
-            spare = empty.bit_count()
-            for source in game.columns:
-                pile = self.piles[source]
-                if len(pile) > 1 and pile[-1] in game.column_takes[pile[-2]]:
-                    for cards in range(min(self._run_length(pile), longest_carry(spare)), 1, -1):
-                        head = pile[-cards]
-                        opens = cards <= longest_carry(spare - 1)
-                        targets = self._takers[game.market.to_build[head]] | (empty if opens else 0)
-                        found += game.market.onto_columns[source][cards][targets]
-        return found
+        if self._stale:
+            self._index.update(self._stale)
+        return self._index.carries
 
     @property
     def can_undo(self) -> bool:
@@ -163,9 +141,7 @@ class Position:
         if target is None:
             source, target, final = STOCK, WASTE, True
         elif target == FOUNDATION:
-            takers = self._takers[self.game.market.to_go_up[self.piles[source][-1]]]
-            lowest_bit = takers & -takers
-            target, final = self.game.foundations[lowest_bit.bit_length() - 1], True
+            target, final = self._foundation_for(self.piles[source][-1]), True
             self.score += 1
         else:
             final = source in self.game.reserves and len(self.piles[source]) > 1
@@ -206,8 +182,7 @@ class Position:
     def _safe_move(self) -> str | None:
         tops = [self.piles[name][-1] for name in self.game.foundations if self.piles[name]]
         for source in self.game.sources:
-            pile = self.piles[source]
-            if pile and self._takers[self.game.market.to_go_up[pile[-1]]] and self.game.is_safe(pile[-1], tops):
+            if f"{source}-f" in self.legal_moves and self.game.is_safe(self.piles[source][-1], tops):
                 return f"{source}-f"
         return None
 
@@ -215,34 +190,15 @@ class Position:
         pile = self.piles[source]
         self.piles[target] += pile[-cards:]
         del pile[-cards:]
-        self._refresh((source, target))
+        self._stale[source] = self._stale[target] = None
 
-    def _refresh(self, changed: Iterable[str]) -> None:
-        market, takers, offers = self.game.market, self._takers, self._offers
-        for name in changed:
+    def _foundation_for(self, card: Card) -> str:
+        game = self.game
+        for name in game.foundations:
             pile = self.piles[name]
-            if taker := market.wants.get(name):
-                bit, wants_with = taker
-                wants = wants_with[pile[-1] if pile else None]
-                for want in self._wants[name] + wants:
-                    takers[want] ^= bit
-                self._wants[name] = wants
-            if name in offers:
-                run = pile[-self._run_length(pile) if taker and self.game.moves_runs else -1 :]
-                offers[name] = market.offers(*run) if run else ()
-                self._moves_for_offers[name] = market.moves_for_offers[name][len(run)]
-        moves = self.legal_moves = []
-        for want, moves_onto in zip(_flat(offers.values()), _flat(self._moves_for_offers.values()), strict=True):
-            if takers[want]:
-                moves += moves_onto[takers[want]]
-        if self.piles.get(STOCK):
-            moves.append(DRAW)
-
-    def _run_length(self, column: list[Card]) -> int:
-        takes, length = self.game.column_takes, 1
-        while length < len(column) and column[-length] in takes[column[-length - 1]]:
-            length += 1
-        return length
+            if card in (game.foundation_takes[pile[-1]] if pile else game.empty_foundation_takes):
+                return name
+        raise IllegalMove(f"no foundation takes {card}")
 
     def _face_down(self, hiding_pile: str) -> int:
         size = len(self.piles[hiding_pile])

@@ -4,11 +4,12 @@ A node's number is its fencing number: it is never given out twice, and every co
 Once that row has been deleted, nothing that the node writes can land.
 """
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from datetime import timedelta
 from typing import Final, NamedTuple
 
 from sqlalchemy import ColumnElement, Connection, bindparam, delete, func, insert, select, update
+from sqlalchemy.dialects import postgresql
 
 from samedeal_protocol import limits
 from samedeal_server.store import tail
@@ -18,7 +19,7 @@ from samedeal_server.store.journal import unfinished
 from samedeal_server.store.schema import ROOM_KEY_LENGTH, journal, leases, nodes, pool, runs, server
 
 _LEASE: Final = timedelta(milliseconds=limits.LEASE_MS)
-_ROOMS_AT_ONCE: Final = 200
+ROOMS_AT_ONCE: Final = 200
 _RENEW: Final = (
     update(nodes)
     .where(nodes.c.id == bindparam("node"), nodes.c.commits < bindparam("number"))
@@ -28,6 +29,12 @@ _RENEW: Final = (
 
 class Fenced(StorageFault):
     pass
+
+
+class GoingRun(NamedTuple):
+    player: str
+    race: str
+    daily: str | None  # The game, if it is a daily.
 
 
 class Adopted(NamedTuple):
@@ -81,7 +88,7 @@ def living(connection: Connection) -> tuple[set[int], int]:
 
 
 def adopt(connection: Connection, node: int) -> Adopted:
-    free = select(leases.c.name).where(leases.c.node.is_(None)).limit(_ROOMS_AT_ONCE).with_for_update(skip_locked=True)
+    free = select(leases.c.name).where(leases.c.node.is_(None)).limit(ROOMS_AT_ONCE).with_for_update(skip_locked=True)
     taken = update(leases).where(leases.c.name.in_(connection.scalars(free).all())).values(node=node)
     rooms: dict[str, int] = dict(connection.execute(taken.returning(leases.c.name, leases.c.stopped_ms)).all())
     in_rooms = func.substr(journal.c.race, 1, ROOM_KEY_LENGTH).in_(rooms)
@@ -124,9 +131,9 @@ def codes_in_use(connection: Connection, among: Collection[str]) -> set[str]:
     return set(connection.scalars(select(leases.c.code).where(leases.c.code.in_(among))))
 
 
-def start_runs(connection: Connection, players: Collection[str], race: str, daily: str | None) -> None:
-    for player in players:
-        insert_if_absent(connection, runs, {"player": player, "race": race, "daily": daily})
+def start_runs(connection: Connection, started: Sequence[GoingRun]) -> None:
+    """Those of an adopted race are mostly there already."""
+    connection.execute(postgresql.insert(runs).on_conflict_do_nothing(), [run._asdict() for run in started])
 
 
 def end_runs(connection: Connection, players: Collection[str], race: str) -> None:

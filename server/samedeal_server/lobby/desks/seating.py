@@ -123,7 +123,7 @@ class Seating:
         earlier, self._away_since_ms = self._away_since_ms, {}
         for table in self._tables:
             race = table.race
-            if race.state == "finished":
+            if race.state == "finished" or (race.is_live and (race.host is None or race.host in table.seated)):
                 continue
             holders = [player for player, who in race.entrants.items() if not who.is_house and race.state == "lobby"]
             for player in dict.fromkeys([*holders, *filter(None, [race.host])]):

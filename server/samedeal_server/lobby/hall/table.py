@@ -32,6 +32,8 @@ class Hall(Protocol):
 
     def is_racing(self, player: str | None) -> bool: ...
 
+    def expect(self, table: "Table") -> None: ...
+
     def note(self, table: "Table", happened: list[Event]) -> None: ...
 
     def follow_up(self, table: "Table", happened: list[Event]) -> None: ...
@@ -96,6 +98,7 @@ class Table:
     def skip(self, ms: int) -> None:
         self.race.skip(ms)
         self.due_ms = self.race.due_ms
+        self._hall.expect(self)
 
     def _handle(self, command: Command, now_ms: int) -> list[Event]:
         if self._changes >= limits.CHANGES_PER_RACE and isinstance(command, _OPTIONAL):

@@ -21,7 +21,7 @@ from samedeal_server.lobby.hall.pool import Pool
 from samedeal_server.lobby.hall.table import Table
 from samedeal_server.race import commands, events
 from samedeal_server.race.events import Entrant, Event, Settings, Tally, unpack_events
-from samedeal_server.race.race import Race
+from samedeal_server.race.race import NEVER_MS, Race
 from samedeal_server.race.state import State
 from samedeal_server.store import archive, journal
 
@@ -37,6 +37,7 @@ class Tables:
         self._by_id: dict[str, Table] = {}
         self._by_code: dict[str, Table] = {}  # The latest round on each code.
         self._going: dict[str, list[Table]] = {}
+        self._next_due_ms = NEVER_MS  # No race has a deadline before this. A move can only put one off.
         self.with_news: dict[Table, None] = {}
         self.spare_codes: list[str] = []  # In a cluster: codes that no other node is using.
         self.observers: list[Callable[[Table, list[Event]], None]] = []  # Of all events but lone moves.
@@ -118,8 +119,13 @@ class Tables:
 
     # What tables report
 
+    def expect(self, table: Table) -> None:
+        """Its deadline may have come closer."""
+        self._next_due_ms = min(self._next_due_ms, table.due_ms)
+
     def note(self, table: Table, happened: list[Event]) -> None:
         """Called before anyone is told of these events."""
+        self.expect(table)
         for observer in self.observers:
             observer(table, happened)
         for event in happened:
@@ -185,10 +191,13 @@ class Tables:
                 table.do(commands.Resume(since_ms))
 
     def tick(self, now_ms: int) -> None:
+        if now_ms < self._next_due_ms:
+            return
         for table in [table for table in self._by_id.values() if now_ms >= table.due_ms]:
             with contextlib.suppress(Refused):  # A bug has ended that race; `do` has logged it.
                 if table.is_due(now_ms):
                     table.do(commands.Tick())
+        self._next_due_ms = min((table.due_ms for table in self._by_id.values()), default=NEVER_MS)
 
     def send_news(self) -> None:
         """Called before each commit too, so that progress mostly leaves in the same write as an answer."""

@@ -107,7 +107,9 @@ class Node:
         while True:
             with contextlib.suppress(Refused):
                 tending = self._hub.journal.apply(look_around, then=lambda found: self._tend(*found))
-                await asyncio.gather(tending, self._rooms.set_codes_aside())
+                (_, _, adopted), _ = await asyncio.gather(tending, self._rooms.set_codes_aside())
+                if len(adopted.rooms) == leases.ROOMS_AT_ONCE:
+                    continue  # More are waiting.
             await asyncio.sleep(_TEND_SECONDS)
 
     def _tend(self, living: set[int], highest: int, adopted: leases.Adopted) -> None:

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections import defaultdict
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Iterable
 from contextlib import asynccontextmanager
 from functools import partial
 from typing import Final
@@ -32,7 +32,7 @@ class Rooms:
         self._journal, self._clock = hub.journal, hub.services.clock
         self._held: dict[str, int] = {}  # With when each was last asked for.
         hub.tables.observers.append(self._observe)
-        hub.tables.on_dealt.append(self._note_runs)
+        hub.tables.on_dealt.append(lambda table: None if table.race.resuming else self._note_runs([table]))
         hub.tables.on_closed.append(self._note_closing)
 
     def holds(self, lease: str) -> bool:
@@ -105,6 +105,7 @@ class Rooms:
             by_stop[adopted.rooms[room_of(race)]][race] = chunks
         for stopped_ms, journaled in by_stop.items():
             self._hub.tables.recover(journaled, stopped_ms)
+        self._note_runs(filter(None, map(self._hub.tables.get, adopted.journaled)))
         if adopted.rooms:
             self._journal.change(partial(leases.note_resumed, rooms=list(adopted.rooms)))
         self._hub.pool.restock(adopted.deals)
@@ -125,11 +126,15 @@ class Rooms:
         if ended := [race.runs[event.seat].entrant.player for event in happened if isinstance(event, events.RunEnded)]:
             self._end_runs(table, ended)
 
-    def _note_runs(self, table: Table) -> None:
-        race = table.race
-        daily = race.game.name if race.settings.kind == "daily" else None
-        players = [run.entrant.player for run in race.going if not run.entrant.is_house]
-        self._journal.change(partial(leases.start_runs, players=players, race=race.id, daily=daily))
+    def _note_runs(self, tables: Iterable[Table]) -> None:
+        started = [
+            leases.GoingRun(run.entrant.player, race.id, race.game.name if race.settings.kind == "daily" else None)
+            for race in (table.race for table in tables)
+            for run in race.going
+            if not run.entrant.is_house
+        ]
+        if started:
+            self._journal.change(partial(leases.start_runs, started=started))
 
     def _note_closing(self, table: Table) -> None:
         if table.race.is_live:  # Only after a bug.

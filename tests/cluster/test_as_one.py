@@ -3,6 +3,7 @@ import contextlib
 import itertools
 import json
 from datetime import UTC, datetime
+from functools import partial
 
 import pytest
 import redis as redis_library
@@ -12,13 +13,18 @@ from samedeal_client import Refused, connect
 from samedeal_protocol import messages
 from samedeal_protocol.errors import BadInput
 from samedeal_server.cli import main
+from samedeal_server.engine.games import game_named
 from samedeal_server.lobby.base import ids
+from samedeal_server.net.cluster.bulletins import Bulletins
+from samedeal_server.net.cluster.bus import Bus
+from samedeal_server.net.cluster.letters import Bulletin
 from samedeal_server.net.cluster.node import membership
 from samedeal_server.net.cluster.rooms import Rooms
 from samedeal_server.store import leases, schema, tail
 from samedeal_server.store.postgres import PostgresDatabase
 from samedeal_server.store.sqlite import SqliteDatabase
 from tests.support.games import JOSEPHINE, WON, line_to
+from tests.support.rig import Rig
 from tests.support.services import Redis, free_port
 from tests.support.serving import ServerProcess, eventually, http, run_command
 
@@ -214,3 +220,22 @@ async def test_a_lease_is_renewed_while_every_read_hangs(rig, monkeypatch):
     async with membership(rig.hub, rig.storage, None):
         rig.hub.services.spawn(rig.hub.journal.run())
         await eventually(lambda: rig.storage.database.read(lambda db: db.scalar(select(schema.nodes.c.commits))) > 3)
+
+
+async def test_a_node_that_runs_short_of_deals_gets_half_of_anothers_and_none_is_dealt_twice(tmp_path, postgres, logs):
+    rig = Rig(tmp_path, url=postgres.new_database(migrated=True), pool=12)
+    seeds = [str(number) * 64 for number in range(4)]
+    await rig.stock_pool(*seeds)
+    database, pool = rig.storage.database, rig.hub.pool
+    database.write(lambda db: db.execute(schema.pool.update().values(node=1)))
+    bulletins = Bulletins(rig.hub, Bus(rig.hub.services, 1), 1)
+    for _ in range(2):
+        bulletins.receive(2, Bulletin(messages.Races([], []), [], [], short_of=[(JOSEPHINE, "easy")]))
+    await rig.settle()
+    for kinds in (pool.wanted(), []):
+        assert not database.write(partial(leases.adopt, node=1, deals_wanted=kinds)).deals
+    given = database.write(lambda db: leases.adopt(db, 2, [(JOSEPHINE, "easy")])).deals
+    kept = list(iter(lambda: pool.take(game_named(JOSEPHINE)), None))
+    assert (len(given), sorted(deal.seed for deal in given + kept)) == (2, seeds)
+    assert (JOSEPHINE, "easy") in pool.shortages()
+    await rig.crash()

@@ -1,5 +1,6 @@
 """Deals kept for later: the dailies, who has attempted them, and the pool."""
 
+from collections.abc import Collection
 from typing import NamedTuple
 
 from sqlalchemy import Connection, delete, exists, insert, select, update
@@ -15,6 +16,9 @@ class DailyDeal(NamedTuple):
     seed: str
     difficulty: Difficulty
     published: bool
+
+
+Kind = tuple[str, str]  # A rule set and a grade.
 
 
 class PooledDeal(NamedTuple):
@@ -61,3 +65,7 @@ def add_to_pool(connection: Connection, deal: PooledDeal) -> None:
 
 def take_from_pool(connection: Connection, seed: str) -> None:
     connection.execute(delete(pool).filter_by(seed=seed))
+
+
+def free(connection: Connection, seeds: Collection[str]) -> None:
+    connection.execute(update(pool).where(pool.c.seed.in_(seeds)).values(node=None))

@@ -8,13 +8,13 @@ from collections.abc import Collection, Sequence
 from datetime import timedelta
 from typing import Final, NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, bindparam, delete, func, insert, select, update
+from sqlalchemy import ColumnElement, Connection, bindparam, delete, func, insert, select, tuple_, update
 from sqlalchemy.dialects import postgresql
 
 from samedeal_protocol import limits
 from samedeal_server.store import tail
 from samedeal_server.store.database import StorageFault, insert_if_absent
-from samedeal_server.store.deals import PooledDeal
+from samedeal_server.store.deals import Kind, PooledDeal
 from samedeal_server.store.journal import unfinished
 from samedeal_server.store.schema import ROOM_KEY_LENGTH, journal, leases, nodes, pool, runs, server
 
@@ -87,12 +87,13 @@ def living(connection: Connection) -> tuple[set[int], int]:
     return set(connection.scalars(select(nodes.c.id))), highest
 
 
-def adopt(connection: Connection, node: int) -> Adopted:
+def adopt(connection: Connection, node: int, deals_wanted: Collection[Kind]) -> Adopted:
     free = select(leases.c.name).where(leases.c.node.is_(None)).limit(ROOMS_AT_ONCE).with_for_update(skip_locked=True)
     taken = update(leases).where(leases.c.name.in_(connection.scalars(free).all())).values(node=node)
     rooms: dict[str, int] = dict(connection.execute(taken.returning(leases.c.name, leases.c.stopped_ms)).all())
     in_rooms = func.substr(journal.c.race, 1, ROOM_KEY_LENGTH).in_(rooms)
-    spare = select(pool.c.seed).where(pool.c.node.is_(None)).with_for_update(skip_locked=True)
+    wanted = tuple_(pool.c.rule_set, pool.c.difficulty).in_(deals_wanted)
+    spare = select(pool.c.seed).where(pool.c.node.is_(None), wanted).with_for_update(skip_locked=True)
     deals = update(pool).where(pool.c.seed.in_(spare)).values(node=node).returning(*pool.c)
     journaled = unfinished(connection, in_rooms) if rooms else {}
     return Adopted(rooms, journaled, [PooledDeal(*row) for row in connection.execute(deals)])

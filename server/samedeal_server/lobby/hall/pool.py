@@ -2,8 +2,9 @@
 
 import asyncio
 import math
-from collections.abc import Collection
-from functools import partial
+from collections import Counter
+from collections.abc import Collection, Iterable
+from functools import cache, partial
 from typing import Final, get_args
 
 from samedeal_protocol.messages import Notice
@@ -16,7 +17,7 @@ from samedeal_server.lobby.base.workers import Lane
 from samedeal_server.race.events import Deal
 from samedeal_server.solver.proving import DEFAULT_DIFFICULTIES, prove
 from samedeal_server.store import deals
-from samedeal_server.store.deals import PooledDeal
+from samedeal_server.store.deals import Kind, PooledDeal
 
 FINDING_A_DEAL: Final = Notice("deal", "Finding a deal that is proven winnable. This takes a few seconds.")
 _GRADES: Final[tuple[Difficulty, ...]] = get_args(Difficulty)
@@ -42,10 +43,16 @@ def _provable_games() -> list[Game]:
     return [game for game in games if game.any_card_opens]
 
 
+@cache
+def _kinds() -> list[Kind]:
+    return [(_rule_set(game), grade) for game in _provable_games() for grade in _GRADES]
+
+
 class Pool:
     def __init__(self, services: Services, size: int) -> None:
         self._services = services
         self._per_grade = math.ceil(size / len(_GRADES))
+        self._kept_per_grade = math.ceil(self._per_grade / 2)  # However short another node is.
         self._stock: list[PooledDeal] = []
         self.node: int | None = None
         self._taken = asyncio.Event()
@@ -54,6 +61,24 @@ class Pool:
 
     def restock(self, stored: list[PooledDeal]) -> None:
         self._stock += stored
+
+    def shortages(self) -> list[Kind]:
+        """What this node would take from others."""
+        counts: Counter[Kind] = Counter((deal.rule_set, deal.difficulty) for deal in self._stock)
+        return [kind for kind in _kinds() if counts[kind] < self._kept_per_grade]
+
+    def wanted(self) -> list[Kind]:
+        """Of the deals that no node holds. One that finds none ahead of time has a use for any."""
+        return self.shortages() if self._per_grade else _kinds()
+
+    def share(self, shortages: Iterable[Kind]) -> None:
+        """Frees what it can spare of these for another node to take, and finds more."""
+        for kind in shortages:
+            alike = [deal for deal in self._stock if (deal.rule_set, deal.difficulty) == kind]
+            if self._per_grade and (spare := alike[self._kept_per_grade :]):
+                self._stock = [deal for deal in self._stock if deal not in spare]
+                self._services.journal.change(partial(deals.free, seeds=[deal.seed for deal in spare]))
+                self._taken.set()
 
     def deal_for(self, game: Game, difficulty: Difficulty | None) -> Deal:
         """Never waits: with nothing suitable in stock, the deal is a random one."""

@@ -1,4 +1,4 @@
-"""What every node is told of the others: their public races, and that a leaderboard has changed."""
+"""What every node is told of the others: their public races, runs and results, and the deals they are short of."""
 
 from collections.abc import Iterable
 from functools import partial
@@ -27,7 +27,7 @@ class Bulletins:
     async def publish(self, nodes: Iterable[int]) -> None:
         changed, self._changed_games = self._changed_games, set()
         started, self._started = self._started, []
-        bulletin = Bulletin(*self._hub.watching.own_races(), sorted(changed), started)
+        bulletin = Bulletin(*self._hub.watching.own_races(), sorted(changed), started, self._hub.pool.shortages())
         try:
             await self._hub.journal.settled()
         except BaseException:
@@ -42,6 +42,7 @@ class Bulletins:
         if bulletin.interest:
             self._worth_watching_ms[node] = self._hub.services.clock.play_ms()
         self._hub.leaderboards.note_change(bulletin.changed_games)
+        self._hub.pool.share(bulletin.short_of if node != self._node else ())
         for player in bulletin.started if node != self._node else ():
             if any(_is_otherwise_engaged(session) for session in self._hub.services.sessions.of(player)):
                 self._hub.services.spawn(self._keep_to_own_race(player))

@@ -55,6 +55,7 @@ class Bulletin(_Letter):
     interest: list[tuple[int, int, int]]
     changed_games: list[str]
     started: list[str] = []  # Players whose runs have begun there.
+    short_of: list[tuple[str, str]] = []  # Rule sets and grades of proven deals.
 
 
 Letter = Forward | Farewell | Delivery | Handled | Dismissal | Bulletin

@@ -23,6 +23,7 @@ from samedeal_server.net.cluster.rooms import Rooms
 from samedeal_server.net.cluster.router import Router
 from samedeal_server.store import leases
 from samedeal_server.store.database import StorageFault
+from samedeal_server.store.deals import Kind
 
 _TEND_SECONDS: Final = 0.25
 
@@ -101,12 +102,13 @@ class Node:
     async def _keep_tending(self) -> None:
         """Each round is a commit, and so also renews the lease."""
 
-        def look_around(db: Connection) -> tuple[set[int], int, leases.Adopted]:
-            return *leases.living(db), leases.adopt(db, self.number)
+        def look_around(db: Connection, deals_wanted: list[Kind]) -> tuple[set[int], int, leases.Adopted]:
+            return *leases.living(db), leases.adopt(db, self.number, deals_wanted)
 
         while True:
             with contextlib.suppress(Refused):
-                tending = self._hub.journal.apply(look_around, then=lambda found: self._tend(*found))
+                looking = partial(look_around, deals_wanted=self._hub.pool.wanted())
+                tending = self._hub.journal.apply(looking, then=lambda found: self._tend(*found))
                 (_, _, adopted), _ = await asyncio.gather(tending, self._rooms.set_codes_aside())
                 if len(adopted.rooms) == leases.ROOMS_AT_ONCE:
                     continue  # More are waiting.

@@ -134,7 +134,7 @@ class Hub:
             session.peer.deliver(parcels)
 
     def tick(self) -> None:
-        self.take_in()  # A slow commit must not keep moves waiting, on their players' clocks.
+        self.take_in()  # A deadline must not overtake a move that arrived before it.
         now_ms = self.services.clock.play_ms()
         self.journal.check_for_stall(now_ms)
         for chore in self._chores:

@@ -26,7 +26,7 @@ Change = Callable[[Connection], object]
 
 FAILED: Final = "the server failed at this request, and has logged why"
 UNAVAILABLE: Final = "the server cannot save right now; races are paused and will go on when it can"
-# Between commits. One costs as much CPU as ten moves, so a busy server makes fewer and larger ones.
+# Between commits. One costs as much CPU as several moves, so a busy server makes fewer and larger ones.
 _GAP_SECONDS: Final = 0.003
 _BUSY_GAP_SECONDS: Final = 0.012
 _COMMITS_PER_FILING: Final = 512  # Enough that a race files many moves at once, and few to read after a crash.

@@ -72,7 +72,10 @@ class Bulletins:
             for session in filter(_is_otherwise_engaged, self._hub.services.sessions.of(player)):
                 session.intent = None
                 if table := session.table:
-                    (self._hub.seating.vacate if table.holds_seat(session) else table.release)(session)
+                    if table.holds_seat(session):
+                        self._hub.seating.vacate(session)
+                    else:
+                        table.release(session)
                     self._hub.journal.send(session, Left(table.race.id, RUN_BEGAN_ELSEWHERE))
 
 

@@ -343,7 +343,7 @@ class App:
             PeriodicJob(600_000, lambda _: dailies.prepare() if config.pool else None),
             PeriodicJob(600_000, lambda _: puzzle.prepare() if config.pool else None),
         ]
-        self._scheduler = Scheduler(jobs + (self.node.jobs() if self.node else []), health, tasks)
+        self._scheduler = Scheduler(jobs + (self.node.jobs() if self.node else []), health, clock, tasks)
 
     # Starting and stopping
 

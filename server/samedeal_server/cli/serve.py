@@ -2,7 +2,6 @@
 
 import asyncio
 import contextlib
-import gc
 import os
 import signal
 import socket
@@ -25,14 +24,12 @@ from samedeal_server.cluster.membership import join_cluster
 from samedeal_server.config import Config
 from samedeal_server.net.listener import listen
 from samedeal_server.runtime.clock import Clock
+from samedeal_server.runtime.collector import keep_collecting
 from samedeal_server.runtime.storage import Storage
 from samedeal_server.runtime.workers import Workers
 from samedeal_server.solver.api import COMPILED
 from samedeal_server.store.database import Database
 
-_ALLOCATIONS_PER_COLLECTION = 10_000  # More than one commit's messages, which then die before they are ever scanned.
-# The middle generation is scanned often, so that each pause is short, and the oldest no more often than by default.
-_OLDER_COLLECTIONS = 0, 70
 # A commit takes the interpreter lock about ten times, and would wait 5 ms each time while another thread is busy.
 _THREAD_TURN_SECONDS = 0.0001
 
@@ -44,8 +41,6 @@ def run(args: Namespace) -> int:
     if config.redis and isinstance(config.db, Path):
         raise BadInput("--redis joins a cluster, which needs a shared database: --db postgresql://...")
     configure_logging(config.log_level)
-    gc.freeze()  # What importing made lives for ever, and need not be scanned again.
-    gc.set_threshold(_ALLOCATIONS_PER_COLLECTION, *_OLDER_COLLECTIONS)
     sys.setswitchinterval(_THREAD_TURN_SECONDS)
     with (
         listen(config.host, config.port) as server_socket,
@@ -60,6 +55,8 @@ async def _serve(config: Config, server_socket: socket.socket, database: Databas
     stopping = _stop_event(config.attached)
     most_connections, port = make_room_for(limits.CONNECTIONS), server_socket.getsockname()[1]
     announce = config.attached
+    collecting = asyncio.create_task(keep_collecting())
+    await asyncio.sleep(0)  # It must begin before any race is loaded, or that race would never be freed.
     if not COMPILED:
         log.info("the search runs interpreted; reinstall with a C compiler for a faster one")
     with contextlib.closing(Storage(database)) as storage, contextlib.closing(Workers()) as workers:
@@ -83,6 +80,7 @@ async def _serve(config: Config, server_socket: socket.socket, database: Databas
                     server_socket.close()
                 await app.drain()
             await app.close_connections()
+    collecting.cancel()
     log.info("stopped")
 
 

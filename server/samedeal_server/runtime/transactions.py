@@ -1,6 +1,7 @@
 """Reading and writing the database, in order with everything else that is committed."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterable, Sequence
+from functools import partial
 from typing import Final, TypeVar
 
 import structlog
@@ -17,8 +18,10 @@ from samedeal_server.runtime.storage import Storage
 from samedeal_server.store.database import StorageFault
 
 T = TypeVar("T")
+R = TypeVar("R")
 
 _LONGEST_REST_MS: Final = 20  # A slower query is mostly the database's work.
+_ROWS_PER_PIECE: Final = 200  # About two milliseconds of work.
 
 log = structlog.get_logger()
 
@@ -76,6 +79,15 @@ class Transactions:
         finally:
             # That thread shares the interpreter with the races, so after quick queries it rests as long as it worked.
             self._browsing.release_after(min(self._clock.steady_ms() - began_ms, _LONGEST_REST_MS))
+
+    async def in_pieces(self, asker: Asker, work: Callable[[Sequence[T]], Iterable[R]], rows: Sequence[T]) -> list[R]:
+        """Works through a long list in many short turns at the browsing thread, which slows the races while it runs."""
+        made: list[R] = []
+        for start in range(0, len(rows), _ROWS_PER_PIECE):
+            await self.browse(
+                asker, partial(lambda piece, _: made.extend(work(piece)), rows[start : start + _ROWS_PER_PIECE])
+            )
+        return made
 
     async def _readable(self, reading: Awaitable[T]) -> T:
         try:

@@ -16,6 +16,9 @@ _IS_ENTERED: Final = entries.c.status == "entered"
 _OF_LIVE: Final = (
     select(entries.c.tournament).join(tournaments, tournaments.c.id == entries.c.tournament).where(IS_LIVE)
 )
+_UNDER_WAY: Final = _OF_LIVE.where(
+    entries.c.player == bindparam("player"), _IS_ENTERED, tournaments.c.starts_ms <= bindparam("now_ms")
+)
 
 
 class Counts(NamedTuple):
@@ -76,8 +79,7 @@ def not_checked_in(connection: Connection, tournament: str) -> list[str]:
 
 def under_way(connection: Connection, player: str, now_ms: int) -> list[str]:
     """The tournaments that this player is entered in, whose time has come and which are not over."""
-    begun = _OF_LIVE.where(entries.c.player == player, _IS_ENTERED, tournaments.c.starts_ms <= now_ms)
-    return list(connection.scalars(begun))
+    return list(connection.scalars(_UNDER_WAY, {"player": player, "now_ms": now_ms}))
 
 
 def check_in(connection: Connection, tournament: str, present: Collection[str], now_ms: int) -> None:

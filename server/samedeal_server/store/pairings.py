@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from typing import Final, NamedTuple
 
 import msgspec
-from sqlalchemy import Connection, bindparam, exists, func, insert, select, union_all, update
+from sqlalchemy import ColumnElement, Connection, bindparam, exists, func, insert, select, union_all, update
 
 from samedeal_server.race.events import Deal, Entrant
 from samedeal_server.store.database import FrequentStatement
@@ -18,6 +18,9 @@ _DECIDE: Final = FrequentStatement(
     update(pairings)
     .where(pairings.c.race == bindparam("id"), pairings.c.outcome.is_(None))
     .values(stage=bindparam("decided"), outcome=bindparam("json"))
+)
+_UNDECIDED: Final = select(pairings.c.number, pairings.c.stage).where(
+    pairings.c.tournament == bindparam("id"), pairings.c.stage < Stage.DECIDED.value
 )
 _OPEN_OF_PLAYER: Final = union_all(
     *(
@@ -75,8 +78,19 @@ def add(connection: Connection, tournament: str, new: Sequence[Pairing], deal: D
 
 
 def from_number(connection: Connection, tournament: str, number: int) -> list[Pairing]:
+    return _those(connection, tournament, pairings.c.number >= number)
+
+
+def changed_among(connection: Connection, tournament: str, undecided: Sequence[Pairing]) -> list[Pairing]:
+    """Those of them that have been opened or decided since they were read, as they are now."""
+    stage_of = dict(connection.execute(_UNDECIDED, {"id": tournament}).tuples().all()) if undecided else {}
+    numbers = [pairing.number for pairing in undecided if stage_of.get(pairing.number) != pairing.stage]
+    return _those(connection, tournament, pairings.c.number.in_(numbers)) if numbers else []
+
+
+def _those(connection: Connection, tournament: str, which: ColumnElement[bool]) -> list[Pairing]:
     columns = pairings.c["number", "round", "leg", "slot", "first", "second", "race", "stage", "outcome"]
-    wanted = select(*columns).where(pairings.c.tournament == tournament, pairings.c.number >= number)
+    wanted = select(*columns).where(pairings.c.tournament == tournament, which)
     rows = connection.execute(wanted.order_by(pairings.c.number)).all()
     found = []
     for index, round_, leg, slot, first, second, race, stage, outcome in rows:

@@ -1,8 +1,10 @@
 """A tournament, told as messages."""
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime
+from itertools import chain
+from operator import attrgetter
 from statistics import median
 from typing import Final
 
@@ -27,6 +29,7 @@ from samedeal_server.tournament.model import (
 from samedeal_server.tournament.standings import Row, Standings
 
 _FORM_RESULTS: Final = 20
+_DEAL: Final = attrgetter("round", "leg")
 _BRACKET_ROUNDS: Final = 6  # The last 64 players.
 
 
@@ -46,12 +49,21 @@ def listing(tournament: Tournament, entrants: int, now_ms: int, *, entered: bool
     )
 
 
-def whole(standings: Standings, now_ms: int) -> messages.TournamentInfo:
-    return _info(standings, standings.rows, standings.pairings, standings.bracket.rounds, now_ms)
+def outline(standings: Standings, now_ms: int) -> messages.TournamentInfo:
+    """The whole tournament, but for the lists that can be long: its `table`, `races` and `bracket`."""
+    return replace(_info(standings, [], [], [], now_ms), byes=_byes(standings, standings.pairings))
 
 
-def table(standings: Standings) -> list[messages.TournamentStanding]:
-    return [_standing(standings, row) for row in standings.rows]
+def table(standings: Standings, rows: Iterable[Row]) -> list[messages.TournamentStanding]:
+    return [_standing(standings, row) for row in rows]
+
+
+def races(standings: Standings, pairings: Iterable[Pairing]) -> list[messages.Pairing]:
+    return [_pairing(standings, one) for one in pairings if _has_race(one)]
+
+
+def bracket(standings: Standings, ties: Iterable[Tie]) -> list[messages.BracketMatch]:
+    return [_tie(standings, tie) for tie in ties]
 
 
 def page(standings: Standings, asked: requests.GetTournament, me: str | None, now_ms: int) -> messages.TournamentInfo:
@@ -95,7 +107,8 @@ def round_results(standings: Standings, asked: requests.GetRoundResults, me: str
     setup = standings.tournament.setup
     if setup.format == "arena":
         raise Refused(ErrorCode.NOT_ALLOWED, "in an arena, each race has a deal of its own")
-    pairings = standings.on_deal.get((asked.round, asked.leg))
+    first, end = (find(standings.pairings, (asked.round, asked.leg), key=_DEAL) for find in (bisect_left, bisect_right))
+    pairings = standings.pairings[first:end]
     if not pairings or not all(pairing.outcome for pairing in pairings):
         raise Refused(ErrorCode.NOT_ALLOWED, "that round has not finished; its deal is secret until it has")
     raced = [(one, *run) for one in pairings if one.outcome for run in enumerate(one.outcome.marks)]
@@ -131,7 +144,7 @@ def _info(
     standings: Standings,
     rows: Iterable[Row],
     pairings: Sequence[Pairing],
-    bracket: Iterable[list[Tie]],
+    rounds: Iterable[list[Tie]],
     now_ms: int,
     offset: int = 0,
 ) -> messages.TournamentInfo:
@@ -141,8 +154,8 @@ def _info(
     return messages.TournamentInfo(
         tournament.id,
         tournament.state,
-        [_standing(standings, row) for row in rows],
-        [_pairing(standings, one) for one in pairings if _has_race(one)],
+        table(standings, rows),
+        races(standings, pairings),
         listing(tournament, standings.entrants, now_ms),
         total=len(standings.rows),
         offset=offset,
@@ -152,7 +165,7 @@ def _info(
         next_round_in_ms=pause_ms,
         ends_in_ms=max(tournament.closes_ms - now_ms, 0) if is_open_arena else None,
         byes=_byes(standings, pairings),
-        bracket=[_tie(standings, tie) for ties in bracket for tie in ties],
+        bracket=bracket(standings, chain(*rounds)),
         can_enter=schedule.why_closed(standings, now_ms) is None and standings.entrants < setup.capacity,
         reason=tournament.reason,
         next=tournament.next,

@@ -12,7 +12,7 @@ from samedeal_client import connect
 from samedeal_protocol import limits
 from samedeal_protocol.errors import Refused
 from samedeal_protocol.messages import SeasonInfo, Seasons, TournamentInfo
-from samedeal_server.features.publishing.spreadsheet import as_csv
+from samedeal_server.features.publishing.spreadsheet import as_csv, as_lines
 from samedeal_server.runtime.sessions import Sponsor
 from samedeal_server.store import seasons
 from tests.support.moderating import order
@@ -140,7 +140,7 @@ async def test_only_its_organiser_changes_a_season_and_a_public_one_gives_no_pri
 @pytest.mark.parametrize("name", ["=1+1", "+1", "-1", "@ann", " =1", '"=1', "＝1", "a;=1", "a,=1", 'a",=1'])
 @pytest.mark.parametrize("separator", [",", ";"])
 def test_no_cell_is_a_formula_whichever_separator_a_spreadsheet_expects(name, separator):
-    text = as_csv(["place", "name"], [[1, name]]).decode("utf-8-sig")
+    text = as_csv(["place", "name"], [as_lines([[1, name]])]).decode("utf-8-sig")
     cells = [cell for row in csv.reader(io.StringIO(text, newline=""), delimiter=separator) for cell in row]
     assert not [cell for cell in cells if cell.lstrip(' "').startswith(tuple("=+-@＝"))]
     assert rows_of(text.encode())[0]["name"].replace("'", "") == name

@@ -1,12 +1,13 @@
 """The files under /api: standings and league tables as CSV, and tournaments as calendars."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
+from operator import attrgetter
 from typing import Final, NamedTuple
 
 from samedeal_protocol.errors import ErrorCode, Refused
 from samedeal_protocol.text import quoted
 from samedeal_server.features.publishing.calendar import as_calendar
-from samedeal_server.features.publishing.spreadsheet import as_csv
+from samedeal_server.features.publishing.spreadsheet import as_csv, as_lines
 from samedeal_server.features.seasons import SeasonTables, season_with_fixtures
 from samedeal_server.features.tournaments.browsing import TournamentBrowsing
 from samedeal_server.runtime import ids
@@ -69,13 +70,13 @@ class Exports:
                 return await self._calendar(asker, ids.as_id(tournament), fixtures[0].setup.title, fixtures, site)
             case ["tournaments", tournament, "csv"]:
                 id_, standings = await self._tournaments.table(asker, tournament)
-                return await self._db.browse(asker, lambda _: _table(id_, _COLUMNS, standings))
+                return await self._table(asker, id_, _COLUMNS, standings)
             case ["seasons", season, "ics"]:
                 found, fixtures = await self._db.browse(asker, lambda db: season_with_fixtures(db, season, None))
                 return await self._calendar(asker, found.season, found.title, fixtures, site)
             case ["seasons", season, "csv"]:
                 id_, rows = await self._seasons.whole(asker, season)
-                return await self._db.browse(asker, lambda _: _table(id_, _SEASON_COLUMNS, rows))
+                return await self._table(asker, id_, _SEASON_COLUMNS, rows)
         return None
 
     async def _calendar(self, asker: Asker, stem: str, title: str, fixtures: list[Fixture], site: str) -> Download:
@@ -83,7 +84,7 @@ class Exports:
             content = await self._workers.run(Priority.ARCHIVE, as_calendar, title, fixtures, site, self._clock.utc())
         return Download(f"samedeal-{stem}.ics", _CALENDAR, content)
 
-
-def _table(stem: str, columns: Sequence[str], standings: Iterable[object]) -> Download:
-    rows = ([getattr(standing, column) for column in columns] for standing in standings)
-    return Download(f"samedeal-{stem}.csv", _CSV, as_csv(columns, rows))
+    async def _table(self, asker: Asker, stem: str, columns: Sequence[str], rows: Sequence[object]) -> Download:
+        cells = attrgetter(*columns)
+        lines = await self._db.in_pieces(asker, lambda piece: [as_lines(map(cells, piece))], rows)
+        return Download(f"samedeal-{stem}.csv", _CSV, as_csv(columns, lines))

@@ -11,12 +11,17 @@ Cell = str | int | float | None
 _FORMULA_STARTS: Final = tuple("=+-@")
 
 
-def as_csv(header: Sequence[str], rows: Iterable[Sequence[Cell]]) -> bytes:
-    """RFC 4180, in UTF-8. Excel misreads any other letters than ASCII's unless a byte order mark comes first."""
+def as_lines(rows: Iterable[Sequence[Cell]]) -> str:
+    """RFC 4180."""
     text = io.StringIO()
-    writer = csv.writer(text)
-    writer.writerows([_cell(value) for value in row] for row in (header, *rows))
-    return text.getvalue().encode("utf-8" if text.getvalue().isascii() else "utf-8-sig")
+    csv.writer(text).writerows([_cell(value) for value in row] for row in rows)
+    return text.getvalue()
+
+
+def as_csv(header: Sequence[str], lines: Iterable[str]) -> bytes:
+    """In UTF-8. Excel misreads any other letters than ASCII's unless a byte order mark comes first."""
+    text = "".join([as_lines([header]), *lines])
+    return text.encode("utf-8" if text.isascii() else "utf-8-sig")
 
 
 def _cell(value: Cell) -> Cell:

@@ -1,8 +1,10 @@
 """Looking at tournaments: the list, a page of standings that stays current, and the field on a round's deal."""
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import partial
+from itertools import chain
 from typing import Final, TypeVar
 
 import msgspec
@@ -80,13 +82,21 @@ class TournamentBrowsing:
 
     async def table(self, asker: Asker, text: str) -> tuple[str, list[TournamentStanding]]:
         """The id, and every player. There can be many, so anything made from them belongs off the event loop."""
-        return await self._from(asker, text, lambda standings: (standings.tournament.id, views.table(standings)))
+        standings = await self._download(asker, text)
+        return standings.tournament.id, await self._db.in_pieces(asker, partial(views.table, standings), standings.rows)
 
     async def whole_as_json(self, asker: Asker, text: str) -> msgspec.Raw:
-        def encoded(standings: Standings) -> msgspec.Raw:
-            return msgspec.Raw(msgspec.json.encode(views.whole(standings, self._clock.wall_ms())))
+        standings = await self._download(asker, text)
 
-        return await self._from(asker, text, encoded)
+        async def encoded(tell: Callable[[Standings, Sequence[T]], Iterable[object]], every: Sequence[T]) -> object:
+            return await self._db.in_pieces(asker, lambda piece: map(_as_json, tell(standings, piece)), every)
+
+        lists = {
+            "standings": await encoded(views.table, standings.rows),
+            "pairings": await encoded(views.races, standings.pairings),
+            "bracket": await encoded(views.bracket, [*chain(*standings.bracket.rounds)]),
+        }
+        return _as_json(msgspec.structs.replace(views.outline(standings, self._clock.wall_ms()), **lists))
 
     async def round_results(self, asker: Asker, request: requests.GetRoundResults) -> RoundResults:
         standings = await self._ledger.get(asker, request.tournament)
@@ -123,9 +133,12 @@ class TournamentBrowsing:
             for session, page in zip(sessions, pages, strict=True):
                 self._outbox.send(session, page)
 
-    async def _from(self, asker: Asker, text: str, build: Callable[[Standings], T]) -> T:
-        """Builds a message whose cost grows with the tournament, in the asker's turn at the browsing thread."""
+    async def _download(self, asker: Asker, text: str) -> Standings:
         standings = await self._ledger.get(asker, text)
         if thousands := (len(standings.rows) + len(standings.pairings)) // 1_000:
             self._downloads.spend(asker.address, thousands)
-        return await self._db.browse(asker, lambda _: build(standings))
+        return standings
+
+
+def _as_json(part: object) -> msgspec.Raw:
+    return msgspec.Raw(msgspec.json.encode(part))

@@ -100,17 +100,23 @@ def _rows(standings: Standings) -> int:
 
 
 def _load(db: Connection, id_: str, version: Version, old: _Copy | None) -> Standings:
-    """A decided pairing changes only with the revision, so those up to the first undecided one are kept."""
+    """A decided pairing changes only with the revision, so until then only the others are read again."""
     tournament = tournaments.get(db, id_)
     assert tournament
-    kept, entered = [], []
-    if old and old.version.revision == version.revision == tournament.revision:
-        undecided = old.standings.undecided
-        kept = list(old.standings.pairings[: undecided[0].number if undecided else None])
-        if old.version.entries == version.entries and not tournament.setup.rated:  # A rated result moves ratings.
-            entered = [row.entry for row in old.standings.row_of.values()]
-    every = kept + pairings.from_number(db, id_, len(kept))
-    entered = entered or entries.of_tournament(db, tournament)
-    deleted = {player for pairing in every for player in pairing.players}.difference(one.player for one in entered)
+    if old and not old.version.revision == version.revision == tournament.revision:
+        old = None
+    earlier = old.standings if old else None
+    # The new ones are read first, so that no player is seen in a new race before their last one is seen to end.
+    news = pairings.from_number(db, id_, len(earlier.pairings) if earlier else 0)
+    if earlier:
+        news = pairings.changed_among(db, id_, earlier.undecided) + news
+    rows = earlier.row_of.values() if earlier else ()
+    paired = {player for pairing in news for player in pairing.players}
+    if old and old.version.entries == version.entries and not tournament.setup.rated:  # A rated result moves ratings.
+        entered = [row.entry for row in rows]
+    else:
+        entered = entries.of_tournament(db, tournament)
+        paired.update(row.entry.player for row in rows if row.pairings)
+    deleted = paired.difference(one.player for one in entered)
     entered += [Entry(player, DELETED_NAME, False, 0, "withdrawn", 0, None) for player in deleted]
-    return Standings(tournament, entered, every)
+    return Standings(tournament, entered, news, earlier)

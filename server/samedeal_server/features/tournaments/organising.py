@@ -93,7 +93,7 @@ class Organising:
 
         if refusal := await self._db.write_and_wait(store, then=lambda _: self._director.wake()):
             raise refusal
-        return views.whole(Standings(tournament, [], []), now_ms)
+        return views.outline(Standings(tournament, [], []), now_ms)
 
     async def edit(self, session: Session, request: requests.EditTournament) -> TournamentInfo:
         if request.title or request.description or request.public:

@@ -4,11 +4,15 @@ python -m tests.bench.neighbours [--seconds S] [KIND ...]
 
 The server has its ordinary limits. The kinds come from its route table. It fails if the racers' p99 answer or
 reconnect is more than 3 times its quiet figure, or if the server's memory grows by more than 100 MiB.
+
+One stall of the machine is enough to spoil a round's p99. So the quiet figures are the median of three rounds, and so
+are those of a kind whose first round is over the limit. Each of its rounds has a new neighbour, with whole budgets.
 """
 
 import argparse
 import asyncio
 import contextlib
+import itertools
 import json
 import multiprocessing
 import os
@@ -196,10 +200,11 @@ async def measure(server, scenes, seconds):
     answer_ms, reconnect_ms, _ = map(statistics.median, zip(*quiet, strict=True))
     print(f"quiet: p99 answer {answer_ms:.0f} ms, p99 reconnect {reconnect_ms:.0f} ms")
     print(f"{'kind':18}{'answer':>8}{'reconnect':>11}{'MiB':>6}")
-    failed = []
-    for number, (name, scene) in enumerate(scenes.items(), 2):
+    addresses = (f"127.0.{number // 250}.{number % 250 + 2}" for number in itertools.count())
+
+    async def beside(name, scene):
         ours, theirs = multiprocessing.Pipe()
-        arguments = server.port, f"127.0.0.{number}", name, scene, theirs
+        arguments = server.port, next(addresses), name, scene, theirs
         process = multiprocessing.get_context("spawn").Process(target=run_neighbour, args=arguments)
         process.start()
         try:
@@ -208,10 +213,21 @@ async def measure(server, scenes, seconds):
             assert process.is_alive() or not process.exitcode, f"the neighbour for {name} failed"
         finally:
             process.kill()
-        ratios = answer / answer_ms, reconnect / reconnect_ms
-        holds = max(ratios) <= MOST_RATIO and growth_mib <= MOST_GROWTH_MIB
+        return answer / answer_ms, reconnect / reconnect_ms, growth_mib
+
+    failed = []
+    for name, (first, *spares) in scenes.items():
+        rounds = [await beside(name, first)]
+        if max(rounds[0][:2]) > MOST_RATIO:
+            rounds += [await beside(name, scene) for scene in spares]
+        answers, reconnects, growths_mib = zip(*rounds, strict=True)
+        answer, reconnect, growth_mib = statistics.median(answers), statistics.median(reconnects), max(growths_mib)
+        holds = max(answer, reconnect) <= MOST_RATIO and growth_mib <= MOST_GROWTH_MIB
         failed += [] if holds else [name]
-        print(f"{name:18}{ratios[0]:8.1f}{ratios[1]:11.1f}{growth_mib:6.0f}{'' if holds else '  too much'}", flush=True)
+        remarks = "" if holds else "  too much"
+        if len(rounds) > 1:
+            remarks += "  (" + ", ".join(f"{one[0]:.1f} and {one[1]:.1f}" for one in rounds) + ")"
+        print(f"{name:20}{answer:6.1f}{reconnect:11.1f}{growth_mib:6.0f}{remarks}", flush=True)
     crowd.disperse()
     return failed
 
@@ -232,11 +248,15 @@ def main():
             large = archive_large_race(database, "large", 10)
             store_largest_tournament(database)
             store_season(database, limits.SEASON_ENTRIES // limits.SEASON_TOURNAMENTS, limits.SEASON_TOURNAMENTS)
-            nights = [journal_large_night(database, f"n{number:02}night") for number in range(len(args.kinds))]
-        scenes = {
-            name: Scene(0, "", [], night, largest, large, day, MOVES)
-            for name, night in zip(args.kinds, nights, strict=True)
-        }
+            numbers = itertools.count()
+
+            def scenes_for(name):
+                """One for each round. A neighbour that comes into a race night spoils it for the next."""
+                spoils = (kind := BY_REQUEST.get(name) or OTHERS.get(name)) and kind.place == "night"
+                nights = [journal_large_night(database, f"n{next(numbers):03}night") for _ in range(3 if spoils else 1)]
+                return [Scene(0, "", [], night, largest, large, day, MOVES) for night in (3 * nights)[:3]]
+
+            scenes = {name: scenes_for(name) for name in args.kinds}
         with ServerProcess(Path(folder), limits=True) as server, event_loop_runner() as runner:
             failed = runner.run(measure(server, scenes, args.seconds))
             errors = [line for line in server.log.read_text().splitlines() if '"level": "error"' in line]

@@ -12,6 +12,7 @@ from samedeal_server.rooms.registry import RoomRegistry
 from samedeal_server.rooms.room import Room
 from samedeal_server.runtime.outbox import Outbox
 from samedeal_server.runtime.rate_limits import RateLimits
+from samedeal_server.runtime.scheduler import Sweep
 from samedeal_server.runtime.sessions import Session
 from samedeal_server.runtime.tasks import Tasks
 from samedeal_server.runtime.workers import Priority, Workers
@@ -44,12 +45,15 @@ class Hints:
             n, known = run.n, run.position.as_known()
             return Hint(n, *await self._workers.run(Priority.PLAY, solver.explained_hint, known))
 
-    def look_for_dead_ends(self, now_ms: int) -> None:
+    def look_for_dead_ends(self, now_ms: int) -> Sweep:
+        doubtful: list[tuple[Room, Run]] = []
+
+        def visit(room: Room) -> None:
+            if room.race.state == "running":
+                doubtful.extend((room, run) for run in room.race.runs if self._is_doubtful(room, run, now_ms))
+
         if self._checking is None or self._checking.done():
-            running = [room for room in self._rooms if room.race.state == "running"]
-            doubtful = [
-                (room, run) for room in running for run in room.race.runs if self._is_doubtful(room, run, now_ms)
-            ]
+            yield from self._rooms.sweep(visit)
             if doubtful:
                 self._checking = self._tasks.spawn(self._check(doubtful[:_CHECKS_PER_ROUND]))
 

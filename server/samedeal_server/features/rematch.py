@@ -14,6 +14,7 @@ from samedeal_server.race.state import RaceState
 from samedeal_server.rooms.registry import RoomRegistry
 from samedeal_server.rooms.room import Room
 from samedeal_server.rooms.spectators import SpectatorOptions
+from samedeal_server.runtime.scheduler import Sweep
 from samedeal_server.runtime.sessions import Intent, Session
 
 
@@ -76,20 +77,23 @@ class Rematches:
                 if earlier.race.series == room.race.series and earlier.race.round < room.race.round:
                     self._move_spectators(earlier, room)
 
-    def keep_series_current(self) -> None:
+    def keep_series_current(self) -> Sweep:
         """Seats latecomers as soon as there is a place, and keeps each result's offers of a rematch true."""
-        for room in self._rooms:
+
+        def visit(room: Room) -> None:
             race = room.race
             if race.has_free_seat:
                 with contextlib.suppress(Refused):  # A lobby that has had too many changes takes no more.
                     self._seat_all(_latecomers(room), room, room)
             elif race.state != "finished":
-                continue
+                return
             elif _latecomers(room) and self._rooms.latest_round(room) is room:
                 self.move_night_on(room)
             elif room.rematching != (waiting := self._waiting_after(room)):
                 room.rematching = waiting
                 room.announce_race()
+
+        return self._rooms.sweep(visit)
 
     def _waiting_after(self, room: Room) -> set[str]:
         """Returns the players who are in the lobby of this race's rematch."""

@@ -20,6 +20,7 @@ from samedeal_server.rooms.room import REPLACED, Room
 from samedeal_server.rooms.spectators import SpectatorOptions
 from samedeal_server.runtime import ids
 from samedeal_server.runtime.outbox import Outbox
+from samedeal_server.runtime.scheduler import Sweep
 from samedeal_server.runtime.sessions import Arrival, Session
 
 
@@ -135,17 +136,18 @@ class Seating:
         if session.player and (held_seat or room.race.host_sits_out):
             self._give_up_place(room, session.player.player, give_up_seat=held_seat)
 
-    def free_abandoned_places(self, now_ms: int) -> None:
+    def free_abandoned_places(self, now_ms: int) -> Sweep:
         """Frees the lobby seats, and passes on the host's role, of players who have had no connection for a while."""
         earlier, self._away_since_ms = self._away_since_ms, {}
-        for room in self._rooms:
+
+        def visit(room: Room) -> None:
             race = room.race
             if (
                 race.state == "finished"
                 or race.night_over
                 or (race.is_live and (race.host is None or race.host in room.seated))
             ):
-                continue
+                return
             holders = [
                 player for player, who in race.entrants.items() if not who.is_server_played and race.state == "lobby"
             ]
@@ -157,13 +159,16 @@ class Seating:
                     if racing_elsewhere or (now_ms - since_ms >= limits.AWAY_MS and room.seated):
                         self._give_up_place(room, player, give_up_seat=race.state == "lobby")
 
-    def end_abandoned_runs(self, now_ms: int) -> None:
+        return self._rooms.sweep(visit)
+
+    def end_abandoned_runs(self, now_ms: int) -> Sweep:
         """Ends the runs of players who have been gone for a while, once they are all that the others wait for."""
         earlier, self._gone_since_ms = self._gone_since_ms, {}
-        for room in self._rooms:
+
+        def visit(room: Room) -> None:
             race = room.race
             if race.state != "running" or len(room.seated) == len(race.runs):
-                continue
+                return
             awaited = [run for run in race.active if not run.entrant.is_server_played]
             gone = {run: earlier.get(run, now_ms) for run in awaited if run.entrant.player not in room.seated}
             self._gone_since_ms |= gone
@@ -171,6 +176,8 @@ class Seating:
             if given_up and race.someone_waits and room.audience:
                 for run in awaited:
                     room.apply(commands.Leave(run.entrant.player, "idle"))
+
+        return self._rooms.sweep(visit)
 
     def _restore_owner(self, session: Session, room: Room) -> None:
         """Makes the room's owner its host again, if this is them coming back."""

@@ -48,8 +48,8 @@ _STATUS: Final[dict[str, HTTPStatus]] = {
     ErrorCode.TOO_MANY: HTTPStatus.TOO_MANY_REQUESTS,
     ErrorCode.UNAVAILABLE: HTTPStatus.SERVICE_UNAVAILABLE,
 }
-_COST: Final = Cost(20)
-_QR_CODE_COST: Final = Cost(100)
+_COSTS: Final = {"api": Cost(20), "metrics": Cost(20), "qr.svg": Cost(100)}
+_FILE_COST: Final = Cost(0)  # A first visit fetches dozens, and each is a look-up in a table. They only take turns.
 
 log = structlog.get_logger()
 
@@ -134,8 +134,7 @@ class HttpRoutes:
             return (
                 plain(HTTPStatus.SERVICE_UNAVAILABLE, f"cannot save: {fault}") if fault else plain(HTTPStatus.OK, "ok")
             )
-        if parts[0] in ("api", "metrics", "qr.svg"):  # All else is a look-up in a table of files.
-            await self._admission.admit_http(Sponsor(address), _QR_CODE_COST if parts == ["qr.svg"] else _COST)
+        await self._admission.admit_http(Sponsor(address), _COSTS.get(parts[0], _FILE_COST))
         if page := static.page(request.path, request.headers):
             return page
         if parts[0] in ("api", "metrics"):

@@ -2,7 +2,7 @@
 
 import contextlib
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import partial
 from typing import Final, Protocol, get_args
 
@@ -15,7 +15,7 @@ from samedeal_protocol.messages import Error, Left
 from samedeal_server.race import commands, events
 from samedeal_server.race.events import Entrant, Event, Settings, Tally
 from samedeal_server.race.policy import policy_of
-from samedeal_server.race.race import NEVER_MS, Race
+from samedeal_server.race.race import Race
 from samedeal_server.race.state import State
 from samedeal_server.rooms.archive import for_archive
 from samedeal_server.rooms.cluster_port import Cluster
@@ -30,11 +30,13 @@ from samedeal_server.runtime.journal import Journal
 from samedeal_server.runtime.metrics import Metrics
 from samedeal_server.runtime.outbox import Outbox
 from samedeal_server.runtime.rate_limits import RateLimits
+from samedeal_server.runtime.scheduler import Sweep
 from samedeal_server.runtime.sessions import Session, Sessions
 from samedeal_server.runtime.transactions import Transactions
 from samedeal_server.store import archive, journal
 
 RUN_BEGAN_ELSEWHERE: Final = "your own run has begun in another window"
+_SOON_MS: Final = 1_000
 _STATES: Final = get_args(State)
 
 log = structlog.get_logger()
@@ -84,12 +86,20 @@ class RoomRegistry:
         self._by_id: dict[str, Room] = {}
         self._by_code: dict[str, Room] = {}  # The latest round on each code.
         self._active: dict[str, list[Room]] = {}
-        self._next_due_ms = NEVER_MS  # No race has a deadline before this. Moves only put deadlines off.
+        self._due_soon: dict[Room, None] = {}  # All that have a deadline before the horizon. Moves only put those off.
+        self._horizon_ms = 0
         self._with_bots: list[Room] = []
         self.with_progress: dict[Room, None] = {}
 
     def __iter__(self) -> Iterator[Room]:
         return iter(list(self._by_id.values()))
+
+    def sweep(self, visit: Callable[[Room], None]) -> Sweep:
+        """Passes over the rooms that are opened or closed while it is interrupted."""
+        for room in self:
+            if self._by_id.get(room.race.id) is room:
+                visit(room)
+                yield
 
     def get(self, race: str) -> Room | None:
         return self._by_id.get(race)
@@ -162,7 +172,8 @@ class RoomRegistry:
     # What rooms report
 
     def note_deadline(self, room: Room) -> None:
-        self._next_due_ms = min(self._next_due_ms, room.due_ms)
+        if room.due_ms < self._horizon_ms:
+            self._due_soon[room] = None
 
     def before_announcing(self, room: Room, happened: list[Event]) -> None:
         self.note_deadline(room)
@@ -263,13 +274,13 @@ class RoomRegistry:
                 room.apply(commands.Resume(since_ms))
 
     def tick(self, now_ms: int) -> None:
-        if now_ms < self._next_due_ms:
-            return
-        for room in [room for room in self._by_id.values() if now_ms >= room.due_ms]:
+        if now_ms >= self._horizon_ms:
+            horizon_ms = self._horizon_ms = now_ms + _SOON_MS
+            self._due_soon = {room: None for room in self._by_id.values() if room.due_ms < horizon_ms}
+        for room in [room for room in self._due_soon if now_ms >= room.due_ms]:
             with contextlib.suppress(Refused):  # A bug has ended that race; `apply` has logged it.
-                if room.is_due(now_ms):
+                if room.is_due(now_ms) and self.get(room.race.id) is room:
                     room.apply(commands.Tick())
-        self._next_due_ms = min((room.due_ms for room in self._by_id.values()), default=NEVER_MS)
 
     def flush_progress(self) -> None:
         """Sends the progress that is due. It runs before each commit too, so that progress mostly joins an answer."""
@@ -287,14 +298,19 @@ class RoomRegistry:
     def any_active(self) -> bool:
         return bool(self._active)
 
-    def retire_unused(self, now_ms: int) -> None:
-        for room in self:
-            if room.race.is_live:
-                continue
+    def retire_unused(self, now_ms: int) -> Sweep:
+        counts: Counter[str] = Counter()
+
+        def visit(room: Room) -> None:
             unattended_ms = limits.EMPTY_LOBBY_MS if room.race.state == "lobby" else limits.FINISHED_MS
-            if now_ms - room.active_ms > (limits.QUIET_LOBBY_MS if room.audience else unattended_ms):
+            if room.race.is_live or now_ms - room.active_ms <= (
+                limits.QUIET_LOBBY_MS if room.audience else unattended_ms
+            ):
+                counts[room.race.state] += 1
+            else:
                 self.close(room, "the room has closed, because nothing happened in it for a long time")
-        counts = Counter(room.race.state for room in self._by_id.values())
+
+        yield from self.sweep(visit)
         for state in _STATES:
             self._metrics.races.labels(state).set(counts[state])
 
@@ -323,6 +339,7 @@ class RoomRegistry:
 
     def _add(self, room: Room) -> Room:
         self._by_id[room.race.id] = room
+        self.note_deadline(room)
         if room.race.code:
             self._by_code[room.race.code] = room
         return room

@@ -11,7 +11,9 @@ from typing import Final, NoReturn
 
 _YOUNG_EVERY_SECONDS: Final = 0.05
 _YOUNG_PER_LOOK: Final = 200  # Collections of the young, between two looks at the size of the heap.
-_GROWTH: Final = 1.25  # All objects are scanned only when there are this many times more than after the last scan.
+# Scanning all objects takes a tenth of a second for a thousand players, and finds little, since races and connections
+# are freed by their reference counts. So it waits until there are this many times more than after the last scan.
+_GROWTH: Final = 3
 _BURST: Final = 50_000  # New objects that start a collection by themselves, however soon they come.
 _NEVER: Final = 2**31 - 1
 

@@ -10,6 +10,7 @@ races stand still.
 """
 
 import asyncio
+import math
 from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -35,11 +36,12 @@ Change = Callable[[Connection], object]
 # Opens a commit, given the play clock and the commit's number. It returns False if that commit has landed before.
 Stamp = Callable[[Connection, int, int], bool]
 
-# The rest after a group. A commit, like a packet to another node, costs as much CPU as several moves. So a quiet server
-# answers at once, and the more a group has held, the longer the next is left to fill.
-_LEAST_REST_MS: Final = 1
-_REST_PER_REQUEST_MS: Final = 0.2
-_MOST_REST_MS: Final = 12
+# From the start of one commit to the next. A commit, like a packet to another node, costs as much CPU as several moves.
+# So a quiet server answers at once, and the busier it has lately been, the longer each group is left to fill.
+_LEAST_PERIOD_MS: Final = 1
+_PERIOD_PER_REQUEST_MS: Final = 0.018  # For each request in the last `_LATELY_MS`.
+_MOST_PERIOD_MS: Final = 12
+_LATELY_MS: Final = 100
 _COMMITS_PER_COMPACTION: Final = 512  # Enough that a race files many moves at once, and few to read after a crash.
 _ROWS_COMPACTED_PER_COMMIT: Final = 20
 _RETRY_SECONDS: Final = 0.5
@@ -128,13 +130,17 @@ class GroupCommit:
             await group.released()
 
     async def run(self) -> None:
+        lately, began_ms = 0.0, self._clock.steady_ms()  # A count of requests, in which the older weigh less.
         while True:
             await self._work.wait()
-            group = self._open
+            group, earlier_ms, began_ms = self._open, began_ms, self._clock.steady_ms()
             while not await self.flush():
                 await asyncio.sleep(_RETRY_SECONDS)
-            if (load := max(group.moves, group.reads)) > 1 or group.needs_commit:
-                await asyncio.sleep(min(_LEAST_REST_MS + _REST_PER_REQUEST_MS * load, _MOST_REST_MS) / 1000)
+            load = max(group.moves, group.reads)
+            lately = load + lately * math.exp((earlier_ms - began_ms) / _LATELY_MS)
+            if load > 1 or group.needs_commit:
+                period_ms = min(_LEAST_PERIOD_MS + _PERIOD_PER_REQUEST_MS * lately, _MOST_PERIOD_MS)
+                await asyncio.sleep((began_ms + period_ms - self._clock.steady_ms()) / 1000)
 
     async def flush(self) -> bool:
         """Commits one group and sends its messages. If that fails, the same group is next."""

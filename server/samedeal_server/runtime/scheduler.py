@@ -1,7 +1,8 @@
 """Jobs that run every so often."""
 
-from collections.abc import Callable, Coroutine, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from types import CoroutineType, GeneratorType
 from typing import Final
 
 import structlog
@@ -10,16 +11,19 @@ from samedeal_server.runtime.clock import Clock
 from samedeal_server.runtime.health import StorageHealth
 from samedeal_server.runtime.tasks import Tasks
 
-_SELDOM_MS: Final = 250  # A job that runs no more often than this can wait for a later tick.
-_BUSY_MS: Final = 2
-_MOST_LATE_MS: Final = 500
+Sweep = Iterator[None]  # Work that goes through many things, and yields where it may be interrupted.
+
+_SWEEPING_MS: Final = 2  # Of each tick, for all sweeps together.
 
 log = structlog.get_logger()
 
 
-@dataclass
+@dataclass(eq=False)
 class PeriodicJob:
-    """Work to repeat. It is given the time on the play clock, and a coroutine that it returns runs as a task."""
+    """Work to repeat. It is given the time on the play clock.
+
+    A coroutine that it returns runs as a task. A `Sweep` is spread over as many ticks as it needs.
+    """
 
     every_ms: int
     work: Callable[[int], object]
@@ -27,25 +31,34 @@ class PeriodicJob:
 
 
 class Scheduler:
-    """Runs the jobs that are due. None runs while storage is failing, since its changes could not be saved.
-
-    Once a tick has been busy for a moment, the seldom jobs wait for the next. So those with the same period drift
-    apart, instead of holding up the racers together.
-    """
+    """Runs the jobs that are due. None runs while storage is failing, since its changes could not be saved."""
 
     def __init__(self, jobs: Iterable[PeriodicJob], health: StorageHealth, clock: Clock, tasks: Tasks) -> None:
         self._jobs, self._health, self._clock, self._tasks = list(jobs), health, clock, tasks
+        self._sweeps: dict[PeriodicJob, Sweep] = {}  # The oldest first.
 
     def run_due(self, now_ms: int) -> None:
-        busy_from_ms = self._clock.steady_ms() + _BUSY_MS
         for job in self._jobs:
-            if now_ms >= job.due_ms and not self._health.fault:
-                can_wait = job.every_ms >= _SELDOM_MS and now_ms - job.due_ms < _MOST_LATE_MS
-                if can_wait and self._clock.steady_ms() >= busy_from_ms:
-                    continue
+            if now_ms >= job.due_ms and not self._health.fault and job not in self._sweeps:
                 job.due_ms = now_ms + job.every_ms
                 try:
-                    if isinstance(started := job.work(now_ms), Coroutine):
-                        self._tasks.spawn(started)
+                    started = job.work(now_ms)
                 except Exception:
                     log.exception("a periodic job failed")
+                    continue
+                if isinstance(started, GeneratorType):
+                    self._sweeps[job] = started
+                elif isinstance(started, CoroutineType):
+                    self._tasks.spawn(started)
+        if not self._health.fault:
+            self._go_on_sweeping()
+
+    def _go_on_sweeping(self) -> None:
+        until_ms = self._clock.steady_ms() + _SWEEPING_MS
+        for job, sweep in list(self._sweeps.items()):
+            try:
+                if any(self._clock.steady_ms() >= until_ms for _ in sweep):
+                    return
+            except Exception:
+                log.exception("a periodic job failed")
+            del self._sweeps[job]

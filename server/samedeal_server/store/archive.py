@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import msgspec
-from sqlalchemy import ColumnElement, Connection, exists, func, insert, select, update
+from sqlalchemy import ColumnElement, Connection, bindparam, exists, func, insert, select, update
 
 from samedeal_protocol.messages import Analysis
 from samedeal_server.store import careers, checks, eligibility, journal, leaderboard_rows, mentions, quits, ratings
@@ -15,19 +15,19 @@ from samedeal_server.store.schema import analyses, players, races, results
 
 SET_ASIDE = b"set aside"  # In place of a race's events. It does not decode.
 _PIECE_BYTES = 2**20
+# Racers wait for the commit that files a race, and building a statement costs more than running it.
+_ADD_RACE, _ADD_RESULT = insert(races), insert(results)
+# Two nodes that write one player's rating and leaderboard rows take turns.
+_LOCK_PLAYERS = select(players.c.id).where(players.c.id.in_(bindparam("ids"))).order_by(players.c.id).with_for_update()
 
 
 def finish(connection: Connection, race: FinishedRace) -> None:
     """Moves a race from the journal to the archive. Its id is a primary key, so this can happen only once."""
-    connection.execute(
-        insert(races), {"id": race.id, "code": race.code, "finished": race.finished, "events": race.events}
-    )
+    connection.execute(_ADD_RACE, {"id": race.id, "code": race.code, "finished": race.finished, "events": race.events})
     journal.forget(connection, race.id)
     mentions.note_race(connection, race)
-    # Two nodes that write one player's rating and leaderboard rows take turns.
-    racers = select(players.c.id).where(players.c.id.in_([row.player for row in race.standings]))
     if race.ranked:
-        connection.execute(racers.order_by(players.c.id).with_for_update())
+        connection.execute(_LOCK_PLAYERS, {"ids": [row.player for row in race.standings]})
     verdicts = eligibility.judge(connection, race)
     rated = [player for player, verdict in verdicts.items() if verdict.rated]
     place_of = {row.player: row.place for row in race.standings}
@@ -50,7 +50,7 @@ def finish(connection: Connection, race: FinishedRace) -> None:
         for row in race.standings
     ]
     if rows:
-        connection.execute(insert(results), [shared_by_all | row for row in rows])
+        connection.execute(_ADD_RESULT, [shared_by_all | row for row in rows])
         careers.add_race(connection, race.id)
     if race.ranked:
         for row in race.standings:

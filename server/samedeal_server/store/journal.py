@@ -13,6 +13,7 @@ from samedeal_server.store.schema import attempts, journal, runs, server
 
 GAP: Final = b""  # Stands among a race's chunks where events are missing. It does not decode.
 
+_FORGET = delete(journal).where(journal.c.race == bindparam("id"))
 _BEAT: Final = FrequentStatement(
     update(server)
     .where(server.c.commits != bindparam("number"))
@@ -73,7 +74,7 @@ def holds(connection: Connection, race: str) -> bool:
 
 
 def forget(connection: Connection, race: str) -> None:
-    connection.execute(delete(journal).where(journal.c.race == race))
+    connection.execute(_FORGET, {"id": race})
 
 
 def damage_to(race: str, cause: str) -> damage.Damage:

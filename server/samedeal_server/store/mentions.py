@@ -2,11 +2,13 @@
 
 from collections.abc import Collection
 
-from sqlalchemy import Connection, delete, func, insert, select, union, update
+from sqlalchemy import Connection, bindparam, delete, func, insert, select, union, update
 
 from samedeal_server.store.database import insert_if_absent
 from samedeal_server.store.finished_race import FinishedRace
 from samedeal_server.store.schema import entries, mentions, players, renamed, results, tournaments
+
+_NAMES = select(players.c.id, players.c.name).where(players.c.id.in_(bindparam("ids")))
 
 
 def note_race(connection: Connection, race: FinishedRace) -> None:
@@ -19,7 +21,7 @@ def note_race(connection: Connection, race: FinishedRace) -> None:
 
 
 def names(connection: Connection, ids: Collection[str]) -> dict[str, str]:
-    found = connection.execute(select(players.c.id, players.c.name).where(players.c.id.in_(ids)))
+    found = connection.execute(_NAMES, {"ids": list(ids)})
     return {row.id: row.name for row in found}
 
 

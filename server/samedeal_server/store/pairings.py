@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from typing import Final, NamedTuple
 
 import msgspec
-from sqlalchemy import ColumnElement, Connection, bindparam, exists, func, insert, select, union_all, update
+from sqlalchemy import ColumnElement, Connection, Text, bindparam, cast, exists, func, insert, select, union_all, update
 
 from samedeal_server.race.events import Deal, Entrant
 from samedeal_server.store.database import FrequentStatement
@@ -19,8 +19,11 @@ _DECIDE: Final = FrequentStatement(
     .where(pairings.c.race == bindparam("id"), pairings.c.outcome.is_(None))
     .values(stage=bindparam("decided"), outcome=bindparam("json"))
 )
-_UNDECIDED: Final = select(pairings.c.number, pairings.c.stage).where(
-    pairings.c.tournament == bindparam("id"), pairings.c.stage < Stage.DECIDED.value
+# One row for each stage, because every row that is fetched hands the interpreter to another thread and back.
+_UNDECIDED: Final = (
+    select(pairings.c.stage, func.aggregate_strings(cast(pairings.c.number, Text), " "))
+    .where(pairings.c.tournament == bindparam("id"), pairings.c.stage < Stage.DECIDED.value)
+    .group_by(pairings.c.stage)
 )
 _OPEN_OF_PLAYER: Final = union_all(
     *(
@@ -83,7 +86,8 @@ def from_number(connection: Connection, tournament: str, number: int) -> list[Pa
 
 def changed_among(connection: Connection, tournament: str, undecided: Sequence[Pairing]) -> list[Pairing]:
     """Those of them that have been opened or decided since they were read, as they are now."""
-    stage_of = dict(connection.execute(_UNDECIDED, {"id": tournament}).tuples().all()) if undecided else {}
+    stages = connection.execute(_UNDECIDED, {"id": tournament}) if undecided else ()
+    stage_of = {int(number): stage for stage, numbers in stages for number in numbers.split()}
     numbers = [pairing.number for pairing in undecided if stage_of.get(pairing.number) != pairing.stage]
     return _those(connection, tournament, pairings.c.number.in_(numbers)) if numbers else []
 

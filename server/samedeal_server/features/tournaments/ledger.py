@@ -20,7 +20,7 @@ from samedeal_server.tournament.standings import Standings
 
 SERVER: Final = Sponsor("tournaments")  # The server's own reading takes its turns among those who browse.
 _SMALL_ROWS: Final = 1_000
-_ROWS_PER_MS: Final = 12  # Waiting this long between readings keeps a tournament under a twentieth of a core.
+_ROWS_PER_MS: Final = 6  # Waiting this long between readings keeps a tournament to about a fiftieth of a core.
 _ROWS_KEPT: Final = 200_000
 _UNUSED_MS: Final = 60_000
 

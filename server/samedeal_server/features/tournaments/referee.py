@@ -30,6 +30,7 @@ from samedeal_server.tournament.standings import Standings
 
 ENFORCE_MS: Final = 1_000
 _RACES_PER_COMMIT: Final = 8  # Opening these takes the event loop about two milliseconds.
+_ENFORCED_AT_ONCE: Final = 50
 _FORFEITED: Final = "You did not join your race in time, and lost it."
 _COME_BACK: Final = " Enter again when you are ready for the next."
 
@@ -126,12 +127,14 @@ class Referee:
         self._is_enforcing = True
         try:
             current = await self._ledger.get_all(self._going, at_least_ms=ENFORCE_MS // 2)
-        finally:
-            self._is_enforcing = False
-        for tournament, standings in current.items():
-            for room in list(self._going[tournament]):
+            races = [(room, standings) for id_, standings in current.items() for room in self._going[id_]]
+            for number, (room, standings) in enumerate(races, 1):
                 with contextlib.suppress(Refused):  # A bug has ended that race; `apply` has logged it.
                     self._enforce_in(room, standings)
+                if not number % _ENFORCED_AT_ONCE:
+                    await asyncio.sleep(0)
+        finally:
+            self._is_enforcing = False
 
     def _enforce_in(self, room: Room, standings: Standings) -> None:
         race, rows = room.race, [standings.row_of.get(player) for player in room.race.entrants]

@@ -187,6 +187,7 @@ MESSAGES_PER_ADDRESS: Final = (5_000, 1_000.0)  # Beyond it, each connection sti
 HTTP_REQUESTS: Final = (2_000, 50.0)  # Handshakes have as many again.
 NEW_PLAYERS: Final = (500, 0.2)
 WRONG_GUESSES: Final = (100, 0.2)  # Codes, tokens and keys that match nothing.
+SEATS_DEALT: Final = (SEATS, 20.0)  # By `start`, in one room: a full one can begin a round every five seconds.
 NEW_RACES: Final = (500, 0.5)
 GHOST_MOVES_PER_RACE: Final = 500  # A long ghost takes as much memory and work as several races, and counts as them.
 REPLAYS: Final = (500, 2.0)  # Records built, and finished races read back from the archive.

@@ -174,7 +174,7 @@ class App:
         by_invitation = config.registration == "invitation"
         credentials = Credentials(accounts, passwords, db, clock, rate_limits, secrets, by_invitation=by_invitation)
         seating = Seating(rooms, finder, pool, outbox)
-        hosting = Hosting(rooms, outbox, secrets)
+        hosting = Hosting(rooms, outbox, secrets, rate_limits.seats_dealt)
         rematches = self._rematches = Rematches(rooms, seating)
         matchmaker = self._matchmaker = Matchmaker(
             rooms, seating, pool, sessions, outbox, db, clock, tasks, secrets.entropy, topics, node_number

@@ -43,6 +43,7 @@ from tests.bench.neighbour_kinds import (
     Scene,
     endless,
 )
+from tests.bench.stolen_time import Stolen
 from tests.support.games import JOSEPHINE
 from tests.support.large_races import archive_large_race, endless_moves, journal_large_night
 from tests.support.rig import Rig
@@ -196,10 +197,12 @@ async def measure(server, scenes, seconds):
         assert len(played.latencies_ms) == played.sent, "a move went unanswered"
         return played.percentile_ms(99), reconnect_ms, memory_mib(pid, "VmHWM") - before_mib
 
+    stolen = Stolen()
     quiet = [await one_round() for _ in range(3)]
+    stolen.require_little()
     answer_ms, reconnect_ms, _ = map(statistics.median, zip(*quiet, strict=True))
     print(f"quiet: p99 answer {answer_ms:.0f} ms, p99 reconnect {reconnect_ms:.0f} ms")
-    print(f"{'kind':18}{'answer':>8}{'reconnect':>11}{'MiB':>6}")
+    print(f"{'kind':18}{'answer':>8}{'reconnect':>11}{'MiB':>6}{'stolen':>8}")
     addresses = (f"127.0.{number // 250}.{number % 250 + 2}" for number in itertools.count())
 
     async def beside(name, scene):
@@ -217,6 +220,7 @@ async def measure(server, scenes, seconds):
 
     failed = []
     for name, (first, *spares) in scenes.items():
+        stolen = Stolen()
         rounds = [await beside(name, first)]
         if max(rounds[0][:2]) > MOST_RATIO:
             rounds += [await beside(name, scene) for scene in spares]
@@ -224,7 +228,7 @@ async def measure(server, scenes, seconds):
         answer, reconnect, growth_mib = statistics.median(answers), statistics.median(reconnects), max(growths_mib)
         holds = max(answer, reconnect) <= MOST_RATIO and growth_mib <= MOST_GROWTH_MIB
         failed += [] if holds else [name]
-        remarks = "" if holds else "  too much"
+        remarks = f"{stolen.share():8.1%}{'' if holds else '  too much'}"
         if len(rounds) > 1:
             remarks += "  (" + ", ".join(f"{one[0]:.1f} and {one[1]:.1f}" for one in rounds) + ")"
         print(f"{name:20}{answer:6.1f}{reconnect:11.1f}{growth_mib:6.0f}{remarks}", flush=True)

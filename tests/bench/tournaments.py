@@ -30,6 +30,7 @@ from samedeal_server.cli.load_clients import Crowd, Dialect, Measurements, Scrip
 from samedeal_server.cli.process import event_loop_runner, make_room_for
 from samedeal_server.store.sqlite import SqliteDatabase
 from samedeal_server.tournament.swiss import pair_round
+from tests.bench.stolen_time import Stolen
 from tests.support.games import JOSEPHINE
 from tests.support.large_races import endless_moves
 from tests.support.rig import new_database
@@ -130,12 +131,15 @@ def cpu_seconds(pid):
 async def measure(server, players, formats):
     crowd, pid, holds = Crowd(Dialect(f"ws://{server.address}/ws")), server.process.pid, True
     await crowd.gather(RACERS, [Script(JOSEPHINE, "1", endless_moves(limits.MOVES_PER_RUN))])
+    stolen = Stolen()
     quiet = [await crowd.play(4 * MOVES_PER_SECOND, MOVES_PER_SECOND) for _ in range(3)]
+    stolen.require_little()
     quiet_p50, quiet_p99 = (statistics.median(each.percentile_ms(rank) for each in quiet) for rank in (50, 99))
-    print(f"{'':8}{'races':>7}{'seconds':>9}{'server CPU':>12}{'p50 ms':>8}{'p99 ms':>8}{'most ms':>9}")
+    print(f"{'':8}{'races':>7}{'seconds':>9}{'server CPU':>12}{'p50 ms':>8}{'p99 ms':>8}{'most ms':>9}{'stolen':>8}")
     print(f"{'quiet':36}{quiet_p50:8.1f}{quiet_p99:8.1f}")
     for choices in formats:
         began, began_cpu, felt = time.perf_counter(), cpu_seconds(pid), Measurements()
+        stolen = Stolen()
         with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
             entrants = pool.submit(run_entrants, server.port, players, choices)
             while not entrants.done():
@@ -152,7 +156,8 @@ async def measure(server, players, formats):
         }
         print(
             f"{choices['format']:8}{len(pairings):7}{seconds:9.0f}{(cpu_seconds(pid) - began_cpu) / seconds:12.0%}"
-            f"{felt.percentile_ms(50):8.1f}{felt.percentile_ms(99):8.1f}{max(felt.latencies_ms):9.0f} ",
+            f"{felt.percentile_ms(50):8.1f}{felt.percentile_ms(99):8.1f}{max(felt.latencies_ms):9.0f}"
+            f"{stolen.share():8.1%} ",
             ", ".join(fault for fault, happened in faults.items() if happened),
             flush=True,
         )

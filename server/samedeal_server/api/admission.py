@@ -2,9 +2,10 @@
 
 Each connection and each address has a budget of points. A request that a racer needs runs at once, as long as its
 sender and their address have spent little. Every other request waits in a fair queue, which rests after each for three
-times as long as it may have taken, and so gets at most a quarter of the event loop, in short slices. Racing has a queue
-of its own, so that it never waits behind browsing, nor behind a client that repeats such requests. A connection that
-has used its budget up is refused. So is a heavy user at an address that has, but never a light one.
+times as long as it may have taken, and so gets at most a quarter of the event loop, in short slices. Each `Urgency` has
+a queue of its own, so that racing never waits behind browsing, nor coming back behind the filing of results. A client
+that repeats such requests waits with browsing. A connection that has used its budget up is refused. So is a heavy user
+at an address that has, but never a light one.
 """
 
 import contextlib
@@ -15,7 +16,7 @@ from typing import Any, Final, TypeVar, cast
 
 from samedeal_protocol import limits
 from samedeal_protocol.errors import ErrorCode, Refused
-from samedeal_server.api.route import Cost
+from samedeal_server.api.route import Cost, Urgency
 from samedeal_server.runtime.clock import Clock
 from samedeal_server.runtime.fair_queue import FairQueue
 from samedeal_server.runtime.group_commit import GroupCommit
@@ -35,7 +36,7 @@ class Admission:
 
     def __init__(self, rate_limits: RateLimits, commits: GroupCommit, clock: Clock) -> None:
         self._rate_limits, self._commits, self._clock = rate_limits, commits, clock
-        self._racing_queue, self._other_queue = FairQueue("requests"), FairQueue("requests")
+        self._queues = {urgency: FairQueue("requests") for urgency in Urgency}
 
     def count_message(self, session: Session, rate: Bucket) -> bool:
         """Returns whether a message is within the rate. While its address sends too many, it counts ten times."""
@@ -70,7 +71,7 @@ class Admission:
     @contextlib.asynccontextmanager
     async def turn(self, asker: Asker, cost: Cost) -> AsyncIterator[None]:
         """What runs inside must not wait for anything. If it takes longer than its cost says, the rest is longer."""
-        queue = self._racing_queue if cost.is_racing else self._other_queue
+        queue = self._queues[cost.urgency]
         await queue.acquire(asker)
         with self._resting_after(queue, cost.points / _POINTS_PER_MS * (_USUAL_RACING_COST if cost.is_racing else 1)):
             yield
@@ -81,7 +82,7 @@ class Admission:
 
         Otherwise all the handlers that waited for one thing, such as a large race, would go on in a single slice.
         """
-        steps, queue = work.__await__(), self._other_queue
+        steps, queue = work.__await__(), self._queues[Urgency.OTHER]
         awaited: object = None  # What the handler waits for. At first that is only the event loop's next round.
         while True:
             try:

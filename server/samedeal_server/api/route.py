@@ -36,6 +36,14 @@ class Placement(Enum):
     LEAVE = auto()  # The owner of the session's race, and then here.
 
 
+class Urgency(Enum):
+    """Which queue a request waits in, if it must wait."""
+
+    ARRIVING = auto()  # A racer needs it to come back.
+    RACING = auto()  # A racer needs it to begin or end a run.
+    OTHER = auto()
+
+
 class Cost(NamedTuple):
     """The most that a request can take of the event loop, at its largest input. `admission.py` charges it.
 
@@ -43,10 +51,14 @@ class Cost(NamedTuple):
     """
 
     points: int  # Tenths of a millisecond.
-    is_racing: bool = False  # A racer needs it, to play or to come back.
+    urgency: Urgency = Urgency.OTHER
+
+    @property
+    def is_racing(self) -> bool:
+        return self.urgency is not Urgency.OTHER
 
 
-MOVE_COST: Final = Cost(0, is_racing=True)  # Moves are bounded by the rate of messages alone.
+MOVE_COST: Final = Cost(0, Urgency.RACING)  # Moves are bounded by the rate of messages alone.
 
 
 class Route(NamedTuple):

@@ -1,7 +1,7 @@
 """The route table: for each request, its handler, who may send it, where it runs and what it costs."""
 
 from samedeal_protocol import requests
-from samedeal_server.api.route import MOVE_COST, Access, Cost, Placement, Route
+from samedeal_server.api.route import MOVE_COST, Access, Cost, Placement, Route, Urgency
 from samedeal_server.engine.describe import describe_games
 from samedeal_server.features.accounts import Accounts
 from samedeal_server.features.analyses import Analyses
@@ -57,7 +57,7 @@ def route_table(
         leaderboards.unsubscribe(session)
 
     return {
-        requests.Hello: Route(accounts.hello, Access.STRANGER, Placement.IDENTITY, Cost(25, is_racing=True)),
+        requests.Hello: Route(accounts.hello, Access.STRANGER, Placement.IDENTITY, Cost(25, Urgency.ARRIVING)),
         requests.GetClaim: Route(credentials.claim, Access.PLAYER, Placement.HERE, Cost(20)),
         requests.Register: Route(credentials.register, Access.PLAYER, Placement.IDENTITY, Cost(50)),
         requests.ChangePassword: Route(credentials.change_password, Access.PLAYER, Placement.HERE, Cost(50)),
@@ -67,18 +67,18 @@ def route_table(
         requests.DeleteAccount: Route(personal_data.delete, Access.PLAYER, Placement.HERE, Cost(50)),
         requests.Rename: Route(accounts.rename, Access.PLAYER, Placement.IDENTITY, Cost(50)),
         requests.Create: Route(seating.create, Access.PLAYER, Placement.NEW_RACE, Cost(10)),
-        requests.Join: Route(seating.join, Access.PLAYER, Placement.NAMED_RACE, Cost(15, is_racing=True)),
-        requests.Ready: Route(seating.ready, Access.PLAYER, Placement.CURRENT_RACE, Cost(10, is_racing=True)),
+        requests.Join: Route(seating.join, Access.PLAYER, Placement.NAMED_RACE, Cost(15, Urgency.ARRIVING)),
+        requests.Ready: Route(seating.ready, Access.PLAYER, Placement.CURRENT_RACE, Cost(10, Urgency.RACING)),
         requests.Move: Route(seating.move, Access.PLAYER, Placement.CURRENT_RACE, MOVE_COST, timed=True),
-        requests.Stop: Route(seating.stop, Access.PLAYER, Placement.CURRENT_RACE, Cost(40, is_racing=True)),
-        requests.Leave: Route(leave, Access.ANYONE, Placement.LEAVE, Cost(30, is_racing=True)),
+        requests.Stop: Route(seating.stop, Access.PLAYER, Placement.CURRENT_RACE, Cost(40, Urgency.RACING)),
+        requests.Leave: Route(leave, Access.ANYONE, Placement.LEAVE, Cost(30, Urgency.RACING)),
         requests.Rematch: Route(rematches.rematch, Access.PLAYER, Placement.CURRENT_RACE, Cost(20)),
         requests.SitOut: Route(hosting.sit_out, Access.PLAYER, Placement.CURRENT_RACE, Cost(10)),
-        requests.Start: Route(hosting.start, Access.PLAYER, Placement.CURRENT_RACE, Cost(50)),
+        requests.Start: Route(hosting.start, Access.PLAYER, Placement.CURRENT_RACE, Cost(100)),
         requests.Configure: Route(hosting.configure, Access.PLAYER, Placement.CURRENT_RACE, Cost(10)),
         requests.AddBot: Route(hosting.add_bot, Access.PLAYER, Placement.CURRENT_RACE, Cost(20)),
         requests.Remove: Route(hosting.remove, Access.PLAYER, Placement.CURRENT_RACE, Cost(10)),
-        requests.EndRound: Route(hosting.end_round, Access.PLAYER, Placement.CURRENT_RACE, Cost(50)),
+        requests.EndRound: Route(hosting.end_round, Access.PLAYER, Placement.CURRENT_RACE, Cost(100)),
         requests.HandOver: Route(hosting.hand_over, Access.PLAYER, Placement.CURRENT_RACE, Cost(10)),
         requests.EndNight: Route(hosting.end_night, Access.PLAYER, Placement.CURRENT_RACE, Cost(10)),
         requests.GetHint: Route(hints.hint, Access.PLAYER, Placement.CURRENT_RACE, Cost(10)),
@@ -105,7 +105,7 @@ def route_table(
         requests.SendChallenge: Route(challenges.challenge, Access.PLAYER, Placement.NEW_RACE, Cost(40)),
         requests.Decline: Route(challenges.decline, Access.PLAYER, Placement.HERE, Cost(10)),
         requests.OpenChat: Route(chats.open, Access.PLAYER, Placement.CHAT, Cost(20)),
-        requests.CloseChat: Route(chats.close, Access.PLAYER, Placement.CHAT, Cost(3, is_racing=True)),
+        requests.CloseChat: Route(chats.close, Access.PLAYER, Placement.CHAT, Cost(3, Urgency.RACING)),
         requests.Say: Route(chats.say, Access.PLAYER, Placement.CHAT, Cost(30)),
         requests.ReportLine: Route(chats.report, Access.PLAYER, Placement.HERE, Cost(30)),
         requests.GetGames: Route(lambda *_: games, Access.ANYONE, Placement.HERE, Cost(3)),

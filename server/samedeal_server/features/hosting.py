@@ -14,6 +14,7 @@ from samedeal_server.rooms.spectators import SpectatorOptions
 from samedeal_server.runtime import ids
 from samedeal_server.runtime.ids import Secrets
 from samedeal_server.runtime.outbox import Outbox
+from samedeal_server.runtime.rate_limits import RateLimit
 from samedeal_server.runtime.sessions import Session
 from samedeal_server.solver.bots import LEVELS
 
@@ -21,12 +22,13 @@ from samedeal_server.solver.bots import LEVELS
 class Hosting:
     """Handles the host's requests. The race checks that the sender is its host."""
 
-    def __init__(self, rooms: RoomRegistry, outbox: Outbox, secrets: Secrets) -> None:
-        self._rooms, self._outbox, self._secrets = rooms, outbox, secrets
+    def __init__(self, rooms: RoomRegistry, outbox: Outbox, secrets: Secrets, seats_dealt: RateLimit) -> None:
+        self._rooms, self._outbox, self._secrets, self._seats_dealt = rooms, outbox, secrets, seats_dealt
 
     def start(self, session: Session, _request: requests.Start) -> None:
         room = self._rooms.require_room(session)
         room.race.require_startable(session.me.player)
+        self._seats_dealt.spend(room.race.series, len(room.race.entrants))
         self._rooms.begin(room)
 
     def end_round(self, session: Session, _request: requests.EndRound) -> None:

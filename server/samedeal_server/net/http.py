@@ -48,7 +48,7 @@ _STATUS: Final[dict[str, HTTPStatus]] = {
     ErrorCode.TOO_MANY: HTTPStatus.TOO_MANY_REQUESTS,
     ErrorCode.UNAVAILABLE: HTTPStatus.SERVICE_UNAVAILABLE,
 }
-_COSTS: Final = {"api": Cost(20), "metrics": Cost(20), "qr.svg": Cost(100)}
+_COSTS: Final = {"api": Cost(20), "metrics": Cost(40), "qr.svg": Cost(100)}
 _FILE_COST: Final = Cost(0)  # A first visit fetches dozens, and each is a look-up in a table. They only take turns.
 
 log = structlog.get_logger()

@@ -84,6 +84,7 @@ class RateLimits:
         self.password_tries = RateLimit("tries", limits.PASSWORD_TRIES, clock, enabled, "at that password")
         self.sign_ins = RateLimit("tries", limits.SIGN_INS_PER_HANDLE, clock, enabled, "at that password")
         self.new_races = RateLimit("new races", limits.NEW_RACES, clock, enabled)
+        self.seats_dealt = RateLimit("rounds", limits.SEATS_DEALT, clock, enabled, "in this room")
         self.new_seasons = RateLimit("new seasons", limits.NEW_SEASONS, clock, enabled)
         self.replays = RateLimit("replays", limits.REPLAYS, clock, enabled)
         self.reports = RateLimit("reports", limits.REPORTS, clock, enabled)

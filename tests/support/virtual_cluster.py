@@ -53,7 +53,6 @@ class _Database(SqliteDatabase):
         def add_functions(connection, _):
             connection.create_function("clock_timestamp", 0, lambda: cluster.now_ms / 1000)
             connection.create_function("make_interval", 7, lambda *parts: parts[-1])
-            connection.create_function("pg_postmaster_start_time", 0, lambda: 0)
             connection.create_function("pg_try_advisory_xact_lock", 1, lambda _: not cluster.happens("lock"))
 
         event.listen(self._engine, "connect", add_functions)

@@ -77,6 +77,7 @@ class Node:
         self._channels = f"samedeal:{secrets.derive('bus')[:16]}:"  # Clusters that share a Redis do not meet.
         self._topics, self.matches = topics, matches
         self._others: set[int] = set()
+        self._may_fence_ms = 0  # On the steady clock.
 
     def jobs(self) -> list[PeriodicJob]:
         return [
@@ -95,6 +96,7 @@ class Node:
             self._tasks.spawn(self._keep_in_touch())
 
     def storage_recovered(self) -> None:
+        self._may_fence_ms = self._clock.steady_ms() + limits.LEASE_MS
         self._relay_client.break_off()
 
     def session_closed(self, session: Session) -> None:
@@ -116,7 +118,9 @@ class Node:
         """Looks for dead nodes and their races. Each round is a commit, and so also renews the lease."""
 
         def look_around(db: Connection, deals_wanted: list[Kind]) -> _Round:
-            roll = leases.call_the_roll(db)
+            # After an outage of the database every lease has run out, and the others need a moment to renew theirs.
+            may_fence = not self._health.fault and self._clock.steady_ms() >= self._may_fence_ms
+            roll = leases.call_the_roll(db, may_fence=may_fence)
             series, deals = leases.adopt_series(db, self._number), leases.adopt_deals(db, self._number, deals_wanted)
             return _Round(roll, series, deals)
 

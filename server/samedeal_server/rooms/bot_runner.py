@@ -18,7 +18,9 @@ from samedeal_server.runtime.tasks import Tasks
 from samedeal_server.runtime.workers import Priority, Workers
 from samedeal_server.solver import api as solver
 
-_SKIPS_PER_TICK = 40  # Moves made ahead of their time. The races that are being fast-forwarded take turns at these.
+# All races take turns at these. A move that has to wait is still timed as it was planned.
+_MOVES_PER_TICK = 100
+_KEPT_FOR_DUE_MOVES = 60  # The others may go to races that are being fast-forwarded.
 
 
 @dataclass
@@ -39,11 +41,11 @@ class BotRunner:
     ) -> None:
         self._rooms, self._health, self._clock, self._workers, self._tasks = rooms, health, clock, workers, tasks
         self._secrets = secrets
-        self._seats: dict[Room, list[_PlayedSeat]] = {}  # The room that skipped longest ago comes first.
-        self._skips_left = _SKIPS_PER_TICK
+        self._seats: dict[Room, list[_PlayedSeat]] = {}  # The room that moved longest ago comes first.
+        self._moves_left = _MOVES_PER_TICK
 
     def tick(self) -> None:
-        self._skips_left = _SKIPS_PER_TICK
+        self._moves_left = _MOVES_PER_TICK
         for room in list(self._seats):
             self._step(room)
 
@@ -62,7 +64,7 @@ class BotRunner:
             self._seats.pop(room, None)
         elif not self._health.fault:
             with contextlib.suppress(Refused):  # The race has ended under the move.
-                for _ in range(max(self._skips_left, limits.BOTS_PER_RACE)):
+                for _ in range(min(max(_MOVES_PER_TICK // len(self._seats), limits.BOTS_PER_RACE), self._moves_left)):
                     if room.race.state != "running" or not self._play_next(room):
                         break
 
@@ -82,12 +84,12 @@ class BotRunner:
         wait_ms = due_ms - race.elapsed_ms(self._clock.play_ms())
         if wait_ms > 0:
             only_bots_left = race.someone_waits and len(seats) == len(race.active)
-            if not only_bots_left or not self._skips_left or any(seat.thinking for seat in seats):
+            if not only_bots_left or self._moves_left <= _KEPT_FOR_DUE_MOVES or any(seat.thinking for seat in seats):
                 return False
-            self._skips_left -= 1
-            self._seats[room] = self._seats.pop(room)
             room.skip(wait_ms)
         first.planned.popleft()
+        self._moves_left -= 1
+        self._seats[room] = self._seats.pop(room)
         # The move is timed as planned, not by the tick, so that a ghost finishes exactly as its run did.
         room.apply(commands.Play(first.run.entrant.player, first.run.n + 1, move), race.zero_ms + due_ms)
         return True

@@ -4,8 +4,8 @@ A node's number is its fencing number: it is never given out twice, and every co
 A node whose lease has run out is first fenced, by a mark in that row, after which nothing that it writes can land.
 Then it is released: its tail is compacted, its leases are freed for adoption, and its row is deleted.
 
-Only four functions here are PostgreSQL's own: `clock_timestamp`, `make_interval`, `pg_postmaster_start_time` and
-`pg_try_advisory_xact_lock`. The simulation gives SQLite those, on its own clock, and so runs these same statements.
+Only three functions here are PostgreSQL's own: `clock_timestamp`, `make_interval` and `pg_try_advisory_xact_lock`.
+The simulation gives SQLite those, on its own clock, and so runs these same statements.
 """
 
 import hashlib
@@ -45,8 +45,7 @@ _RENEW: Final = (
     .where(nodes.c.id == bindparam("node"), nodes.c.commits < bindparam("number"))
     .values(commits=bindparam("number"), clock_ms=bindparam("now_ms"), expires=_NOW + _LEASE)
 )
-# After a restart of PostgreSQL every lease has run out, and the nodes need a moment to renew them.
-_IS_DEAD: Final = (func.pg_postmaster_start_time() < _NOW - _LEASE) & (nodes.c.expires < _NOW)
+_IS_DEAD: Final = nodes.c.expires < _NOW
 _IS_LATE: Final = nodes.c.expires < _NOW + func.make_interval(0, 0, 0, 0, 0, 0, (limits.LEASE_MS - _LATE_MS) / 1000)
 _ROLL_CALL: Final = select(
     nodes.c.id,
@@ -120,10 +119,10 @@ def resign(connection: Connection, node: int) -> None:
     _release_at_once(connection, nodes.c.id == node)
 
 
-def call_the_roll(connection: Connection) -> RollCall:
+def call_the_roll(connection: Connection, *, may_fence: bool) -> RollCall:
     """Fences the dead. If their release stops halfway, their rows expire again and the next caller takes it over."""
     listed, fenced = connection.execute(_ROLL_CALL).all(), []
-    if any(row.is_dead for row in listed):
+    if may_fence and any(row.is_dead for row in listed):
         fenced = _fence(connection, _IS_DEAD)
     living = {row.id for row in listed if row.commits != FENCED and row.id not in fenced}
     late = {row.id for row in listed if row.is_late} & living

@@ -321,3 +321,49 @@ async def test_only_the_first_few_requests_of_a_connection_go_ahead_as_a_racers(
     assert not hello.cost_for(wire.session).is_racing
     turns = [admission.charge(wire.session, stop.cost) for _ in range(4)]
     assert [turn is None or turn.is_racing for turn in turns] == [True, True, True, False]
+
+
+async def test_coming_back_does_not_wait_behind_the_filing_of_results(rig):
+    admission, served = rig.app.dispatcher._admission, []
+
+    async def take_turn(request, address):
+        async with admission.turn(Sponsor(address), rig.app.dispatcher.routes[request].cost):
+            rig.app.db.write(lambda _: None)
+            served.append(request)
+
+    asked = [(requests.Stop, ELSEWHERE), (requests.Stop, ELSEWHERE), (requests.Join, "192.0.2.1")]
+    turns = [asyncio.create_task(take_turn(*each)) for each in asked]
+    await asyncio.sleep(0)
+    assert served == [requests.Stop, requests.Join]
+    await rig.settle()
+    await asyncio.gather(*turns)
+
+
+async def test_a_large_room_is_dealt_only_so_often(tmp_path, logs, monkeypatch):
+    monkeypatch.setattr(limits, "SEATS_DEALT", (4, 1.0))
+    rig = Rig(tmp_path, limits=True)
+    host, *_ = await rig.lobby(3, seats=8, night=True)
+    for kind in ("start", "end_round"):
+        await host.do(kind)
+    assert await host.refusal("start") == "too-many"
+    await rig.advance(2_000)
+    await host.do("start")
+    assert host.race.state == "running"
+    await rig.crash()
+
+
+async def test_ghosts_that_are_fast_forwarded_share_the_moves_of_a_tick_and_all_go_on(rig):
+    recorded, runs = archive_large_race(rig.storage.database, "large", seats=1, moves_each=500), []
+    for _ in range(8):
+        fan = await rig.player()
+        await fan.do("ghost", race=recorded)
+        await fan.do("ready")
+        await rig.advance(5_000)
+        runs.append((fan, rig.app.rooms.get(fan.race.race).race.runs))
+    for fan, _ in runs:
+        await fan.do("stop")
+    before = [sum(run.n for run in both) for _, both in runs]
+    await rig.advance(16 * limits.TICK_MS, step_ms=limits.TICK_MS)
+    made = [sum(run.n for run in both) - earlier for (_, both), earlier in zip(runs, before, strict=True)]
+    assert min(made) >= 30
+    assert sum(made) <= 16 * 50

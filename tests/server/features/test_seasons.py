@@ -18,7 +18,7 @@ from samedeal_server.store import seasons
 from tests.support.moderating import order
 from tests.support.rig import NOON, Wire, on_both_databases
 from tests.support.serving import LiveServer, http
-from tests.support.tournaments import QUICK, Event, stock_deals, store_season
+from tests.support.tournaments import QUICK, Event, stock_deals, store_largest_tournament, store_season
 
 
 async def fetch(rig, path):
@@ -180,3 +180,16 @@ async def test_the_library_fetches_a_row_for_each_player_from_a_closed_server(tm
         assert (await http(live.port, f"/api/tournaments/{tournament}.csv"))[0] == 401
         with pytest.raises(Refused, match="there is no tournament"):
             await first.download("tournaments/nonesuch.csv")
+
+
+async def test_downloads_that_are_built_in_pieces_are_whole(rig, monkeypatch):
+    monkeypatch.setattr(limits, "ENTRANTS", 450)
+    monkeypatch.setattr(limits, "TOURNAMENT_ROUNDS", 3)
+    id_ = store_largest_tournament(rig.storage.database)
+    info = await Event(rig, None, id_).info()
+    assert [pairing.race for pairing in info.pairings] == [f"{id_}{number}" for number in range(675)]
+    asking = asyncio.create_task(rig.app.exports.file(Sponsor(""), ["tournaments", f"{id_}.csv"], ""))
+    await rig.settle()
+    players = [row["player"] for row in csv.DictReader((await asking).content.decode().splitlines())]
+    assert players == [row.player for row in info.standings]
+    assert len(set(players)) == 450

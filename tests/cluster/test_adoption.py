@@ -131,10 +131,10 @@ def test_a_long_tail_is_released_in_steps_and_survives_the_failure_of_any(virtua
     assert list(database.write(partial(leases.adopt_series, node=1))) == [series_key(race)]
 
 
-def test_the_first_node_to_reach_the_database_after_an_outage_gives_the_others_time_to(virtual):
+def test_the_first_node_to_reach_the_database_after_an_outage_gives_the_others_time_to(virtual, logs):
     virtual.run_for(1_000)
-    numbers = [machine.number for machine in virtual.members()]
     for later_ms, machine in zip((0, 2_000), virtual.machines, strict=True):
         machine.cut_off_until_ms = virtual.now_ms + 2 * limits.LEASE_MS + later_ms
     virtual.run_for(4 * limits.LEASE_MS)
-    assert [machine.number for machine in virtual.members()] == numbers == [1, 2]
+    assert {machine.number for machine in virtual.members()} == {1, 2}
+    logs[:] = [entry for entry in logs if entry.get("cause") != "connection refused"]

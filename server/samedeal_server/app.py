@@ -116,7 +116,7 @@ class App:
         most_connections: int = limits.CONNECTIONS,
     ) -> None:
         """Blocks while it reads the database, so it is made before the server listens."""
-        self._config, self._clock = config, clock
+        self._config, self._storage, self._clock = config, storage, clock
         stored = storage.database.read(journal.server_row)
         clock.continue_from(stored.clock_ms)
         node_number, stamp = (membership.number, membership.stamp) if membership else (None, journal.beat)
@@ -358,6 +358,7 @@ class App:
         self._committer = asyncio.create_task(self.commits.run())
         self.tasks.spawn(self._keep_ticking())
         self.tasks.spawn(self.listener.keep_checking())
+        self.tasks.spawn(self._storage.keep_checkpointing())
         if self._config.pool:
             self.tasks.spawn(self.pool.keep_full())
         if self.node:

@@ -1,15 +1,18 @@
 """The threads in which SQL runs."""
 
 import asyncio
+import contextlib
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from typing import TypeVar
+from typing import Final, NoReturn, TypeVar
 
 from sqlalchemy import Connection
 
-from samedeal_server.store.database import Database
+from samedeal_server.store.database import Database, StorageFault
 
 T = TypeVar("T")
+
+_CHECKPOINT_SECONDS: Final = 0.5
 
 
 class Storage:
@@ -20,6 +23,7 @@ class Storage:
         self._writer = ThreadPoolExecutor(1, "samedeal-write")
         self._readers = ThreadPoolExecutor(2, "samedeal-read")
         self._browser = ThreadPoolExecutor(1, "samedeal-browse")
+        self._checkpointer = ThreadPoolExecutor(1, "samedeal-checkpoint")
 
     async def read(self, query: Callable[[Connection], T]) -> T:
         return await asyncio.get_running_loop().run_in_executor(self._readers, self.database.read, query)
@@ -30,7 +34,15 @@ class Storage:
     async def write(self, change: Callable[[Connection], T]) -> T:
         return await asyncio.get_running_loop().run_in_executor(self._writer, self.database.write, change)
 
+    async def keep_checkpointing(self) -> NoReturn:
+        """Otherwise a commit would now and then do all of it, while every racer waits."""
+        while True:
+            await asyncio.sleep(_CHECKPOINT_SECONDS)
+            with contextlib.suppress(StorageFault):  # The commits report it.
+                await asyncio.get_running_loop().run_in_executor(self._checkpointer, self.database.checkpoint)
+
     def close(self) -> None:
+        self._checkpointer.shutdown(cancel_futures=True)
         self._readers.shutdown(cancel_futures=True)
         self._browser.shutdown(cancel_futures=True)
         self._writer.shutdown()

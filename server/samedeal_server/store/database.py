@@ -59,6 +59,10 @@ class Database(ABC):
                 self._drop_writer()
                 raise
 
+    @abstractmethod
+    def checkpoint(self) -> None:
+        """Syncs the latest commits to the disk without holding up the next, unless the database sees to that."""
+
     def close(self) -> None:
         self._drop_writer()
         self._engine.dispose()

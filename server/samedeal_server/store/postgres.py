@@ -49,6 +49,9 @@ class PostgresDatabase(Database):
             event.listen(engine, "do_connect", connect)
             self.close()
 
+    def checkpoint(self) -> None:
+        """PostgreSQL has processes of its own for this."""
+
     def structural_faults(self) -> list[str]:
         """PostgreSQL's own files are examined with its own tools."""
         return []

@@ -11,6 +11,8 @@ from samedeal_server.store.database import Database, StorageFault, as_storage_fa
 Durability = Literal["crash", "power"]
 
 _SYNCHRONOUS = {"crash": "NORMAL", "power": "FULL"}
+# A busy log starts afresh only when a commit finishes the checkpoint itself, which it does at this size.
+_LOG_PAGES = 4_000
 
 
 class SqliteDatabase(Database):
@@ -33,6 +35,10 @@ class SqliteDatabase(Database):
         """A consistent copy in one file, taken without holding up a running server."""
         with as_storage_fault(), self._engine.connect() as connection:
             connection.exec_driver_sql("VACUUM INTO ?", (str(target),))
+
+    def checkpoint(self) -> None:
+        with as_storage_fault(), self._engine.connect() as connection:
+            connection.exec_driver_sql("PRAGMA wal_checkpoint(PASSIVE)")
 
     def structural_faults(self) -> list[str]:
         try:
@@ -74,6 +80,7 @@ def _connect(path: Path, durability: Durability, lock_wait_seconds: float, read_
     )
     try:
         connection.execute(f"PRAGMA synchronous = {_SYNCHRONOUS[durability]}")
+        connection.execute(f"PRAGMA wal_autocheckpoint = {_LOG_PAGES}")
         connection.execute("PRAGMA fullfsync = ON")  # On macOS, a plain sync leaves the data in the disk's cache.
     except sqlite3.Error:
         connection.close()

@@ -11,6 +11,7 @@ races stand still.
 
 import asyncio
 import math
+import sqlite3
 from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -47,6 +48,7 @@ _ROWS_COMPACTED_PER_COMMIT: Final = 20
 _RETRY_SECONDS: Final = 0.5
 _STALLED_MS: Final = 2_000
 _REMINDER_MS: Final = 60_000
+_BUGS: Final = (IntegrityError, DataError, sqlite3.IntegrityError, sqlite3.DataError)
 
 log = structlog.get_logger()
 
@@ -228,7 +230,7 @@ def _apply_alone(connection: Connection, change: Change) -> None:
     try:
         change(connection)
     except Exception as error:
-        if isinstance(error, DBAPIError) and not isinstance(error, IntegrityError | DataError):
+        if isinstance(error, DBAPIError | sqlite3.DatabaseError) and not isinstance(error, _BUGS):
             raise
         savepoint.rollback()
         log.exception("a change could not be stored")

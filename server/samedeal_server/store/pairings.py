@@ -4,7 +4,20 @@ from collections.abc import Collection, Sequence
 from typing import Final, NamedTuple
 
 import msgspec
-from sqlalchemy import ColumnElement, Connection, Text, bindparam, cast, exists, func, insert, select, union_all, update
+from sqlalchemy import (
+    ColumnElement,
+    Connection,
+    Text,
+    bindparam,
+    cast,
+    exists,
+    func,
+    insert,
+    null,
+    select,
+    union_all,
+    update,
+)
 
 from samedeal_server.race.events import Deal, Entrant
 from samedeal_server.store.database import FrequentStatement
@@ -18,6 +31,11 @@ _DECIDE: Final = FrequentStatement(
     update(pairings)
     .where(pairings.c.race == bindparam("id"), pairings.c.outcome.is_(None))
     .values(stage=bindparam("decided"), outcome=bindparam("json"))
+)
+_NOTE_OPENED: Final = FrequentStatement(
+    update(pairings)
+    .where(pairings.c.race == bindparam("id"), pairings.c.stage == bindparam("unopened"))
+    .values(stage=bindparam("open"), deal=null())
 )
 # One row for each stage, because every row that is fetched hands the interpreter to another thread and back.
 _UNDECIDED: Final = (
@@ -121,8 +139,8 @@ def unopened(connection: Connection, tournament: str, most: int) -> list[Unopene
 
 
 def note_opened(connection: Connection, races: Collection[str]) -> None:
-    waiting = update(pairings).where(pairings.c.race.in_(races), pairings.c.stage == Stage.UNOPENED.value)
-    connection.execute(waiting.values(stage=Stage.OPEN.value, deal=None))
+    for race in races:
+        _NOTE_OPENED.run(connection, {"id": race, "unopened": Stage.UNOPENED.value, "open": Stage.OPEN.value})
 
 
 def decide(connection: Connection, race: str, outcome: Outcome) -> None:

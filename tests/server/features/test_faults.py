@@ -1,4 +1,5 @@
 import asyncio
+import sqlite3
 
 import pytest
 
@@ -93,6 +94,20 @@ async def test_a_bug_ends_one_race_unranked_and_leaves_the_others_alone(rig, log
     assert [(row.score, row.ended) for row in a.result.standings] == [(1, "error")]
     await a.do("leaderboard", board="daily", game=JOSEPHINE)
     assert not a.last(messages.Leaderboard).rows
+
+
+async def test_a_full_disk_that_the_driver_itself_reports_inside_a_change_is_no_bug(rig, logs):
+    tries = []
+
+    def change(_):
+        tries.append(None)
+        if len(tries) == 1:
+            raise sqlite3.OperationalError("database or disk is full")
+
+    rig.app.db.write(change)
+    assert [await rig.app.commits.flush() for _ in range(2)] == [False, True]
+    assert len(tries) == 2
+    assert take_errors(logs) == ["storage has failed; races are paused"]
 
 
 async def test_a_result_that_a_bug_kept_from_the_archive_is_stored_at_the_next_start(rig, logs, monkeypatch):

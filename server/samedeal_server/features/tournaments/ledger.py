@@ -50,7 +50,7 @@ class Ledger:
         self._copies: dict[str, _Copy] = {}  # The one that was checked longest ago comes first.
 
     async def get(self, asker: Asker, text: str, *, exact: bool = False) -> Standings:
-        """Unless it must be `exact`, a large tournament may be as old as its `rest_ms`."""
+        """Unless it must be `exact`, a large tournament may be as old as twice its `rest_ms`."""
         id_ = ids.as_id(text)
         if not exact and (copy := self._rested(id_, 0)):
             return copy.standings
@@ -59,14 +59,15 @@ class Ledger:
         raise no_such_tournament(text)
 
     async def get_all(self, wanted: Collection[str], *, at_least_ms: int | None) -> dict[str, Standings]:
-        """Each may be as old as `at_least_ms` or its `rest_ms`. With None, they are exact."""
+        """Each may be as old as `at_least_ms` or twice its `rest_ms`. With None, they are exact."""
         if not wanted:
             return {}
         return await self._db.browse(SERVER, partial(self._read, wanted=list(wanted), at_least_ms=at_least_ms))
 
     def _rested(self, id_: str, at_least_ms: int) -> _Copy | None:
+        """A director reads after each rest. Others wait twice as long, so that on its node they never have to."""
         copy = self._copies.get(id_)
-        is_young = copy and self._clock.steady_ms() - copy.checked_ms < max(rest_ms(copy.standings), at_least_ms)
+        is_young = copy and self._clock.steady_ms() - copy.checked_ms < max(2 * rest_ms(copy.standings), at_least_ms)
         return copy if is_young else None
 
     def _read(self, db: Connection, wanted: list[str], at_least_ms: int | None) -> dict[str, Standings]:

@@ -29,7 +29,8 @@ from samedeal_server.tournament.setup import race_settings
 from samedeal_server.tournament.standings import Standings
 
 ENFORCE_MS: Final = 1_000
-_RACES_PER_COMMIT: Final = 8  # Opening these takes the event loop about two milliseconds.
+_RACES_PER_TURN: Final = 16
+_RACES_PER_COMMIT: Final = 2  # With the joining and dealing that follow, each takes the event loop over a millisecond.
 _ENFORCED_AT_ONCE: Final = 50
 _FORFEITED: Final = "You did not join your race in time, and lost it."
 _COME_BACK: Final = " Enter again when you are ready for the next."
@@ -66,17 +67,19 @@ class Referee:
         while is_more:
             async with self._opening:  # Tournaments take turns.
                 waiting = await self._db.read(
-                    partial(pairings.unopened, tournament=tournament.id, most=_RACES_PER_COMMIT)
+                    partial(pairings.unopened, tournament=tournament.id, most=_RACES_PER_TURN)
                 )
                 try:
                     self._rate_limits.tournament_races.spend(tournament.id, len(waiting))
                 except Refused:
                     return
-                self._db.write(partial(pairings.note_opened, races=[pairing.race for pairing in waiting]))
-                for pairing in waiting:
-                    self._open(tournament, pairing)
-                await self._db.wait_committed()
-            is_more = len(waiting) == _RACES_PER_COMMIT
+                for start in range(0, len(waiting), _RACES_PER_COMMIT):
+                    some = waiting[start : start + _RACES_PER_COMMIT]
+                    self._db.write(partial(pairings.note_opened, races=[pairing.race for pairing in some]))
+                    for pairing in some:
+                        self._open(tournament, pairing)
+                    await self._db.wait_committed()
+            is_more = len(waiting) == _RACES_PER_TURN
 
     async def decide_lost_races(self, tournament: str) -> None:
         """A race that a bug or damage has ended reports nothing. It counts as it stood, or else as a draw."""

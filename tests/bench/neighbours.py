@@ -7,6 +7,7 @@ reconnect is more than 3 times its quiet figure, or if the server's memory grows
 
 One stall of the machine is enough to spoil a round's p99. So the quiet figures are the median of three rounds, and so
 are those of a kind whose first round is over the limit. Each of its rounds has a new neighbour, with whole budgets.
+On a virtual machine, a round of which the host has taken more than 1% is played again.
 """
 
 import argparse
@@ -15,12 +16,12 @@ import contextlib
 import itertools
 import json
 import multiprocessing
-import os
 import re
 import statistics
 import sys
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
 
 from websockets.asyncio.client import connect
@@ -43,7 +44,7 @@ from tests.bench.neighbour_kinds import (
     Scene,
     endless,
 )
-from tests.bench.stolen_time import Stolen
+from tests.bench.stolen_time import MOST_STOLEN, Stolen, yield_to_everyone
 from tests.support.games import JOSEPHINE
 from tests.support.large_races import archive_large_race, endless_moves, journal_large_night
 from tests.support.rig import Rig
@@ -53,6 +54,8 @@ from tests.support.tournaments import store_largest_tournament, store_season
 RACERS, MOVES_PER_SECOND = 200, 4
 RETURNERS, BAD_CONNECTIONS = 8, 20
 MOST_RATIO, MOST_GROWTH_MIB = 3, 100
+PATIENCE_SECONDS = 300  # For the host to leave the machine alone again.
+MOST_ROUNDS = 12  # Of one kind, with those that are void.
 MOVES = endless_moves(limits.MOVES_PER_RUN)
 
 
@@ -139,7 +142,7 @@ async def neighbour(port, address, name, scene, pipe):
 
 
 def run_neighbour(*arguments):
-    os.nice(19)  # It stands for another machine, so it must not take the racers' core.
+    yield_to_everyone()
     with event_loop_runner() as runner:
         runner.run(neighbour(*arguments))
 
@@ -197,15 +200,29 @@ async def measure(server, scenes, seconds):
         assert len(played.latencies_ms) == played.sent, "a move went unanswered"
         return played.percentile_ms(99), reconnect_ms, memory_mib(pid, "VmHWM") - before_mib
 
-    stolen = Stolen()
-    quiet = [await one_round() for _ in range(3)]
-    stolen.require_little()
+    async def undisturbed(measure_round):
+        """A round is void if the host took too much of it. Quiet rounds then tell when that has passed."""
+        while True:
+            stolen = Stolen()
+            figures = await measure_round()
+            if stolen.share() <= MOST_STOLEN:
+                return figures
+            print(f"  (the host took {stolen.share():.0%} of a round, which is void)", flush=True)
+            for _ in range(PATIENCE_SECONDS // 4):
+                stolen = Stolen()
+                await crowd.play(4, 1)
+                if stolen.share() <= MOST_STOLEN:
+                    break
+            stolen.require_little()
+
+    quiet = [await undisturbed(one_round) for _ in range(3)]
     answer_ms, reconnect_ms, _ = map(statistics.median, zip(*quiet, strict=True))
     print(f"quiet: p99 answer {answer_ms:.0f} ms, p99 reconnect {reconnect_ms:.0f} ms")
-    print(f"{'kind':18}{'answer':>8}{'reconnect':>11}{'MiB':>6}{'stolen':>8}")
+    print(f"{'kind':18}{'answer':>8}{'reconnect':>11}{'MiB':>6}")
     addresses = (f"127.0.{number // 250}.{number % 250 + 2}" for number in itertools.count())
 
-    async def beside(name, scene):
+    async def beside(name):
+        assert (scene := next(scenes[name], None)), f"too many rounds of {name} were void"
         ours, theirs = multiprocessing.Pipe()
         arguments = server.port, next(addresses), name, scene, theirs
         process = multiprocessing.get_context("spawn").Process(target=run_neighbour, args=arguments)
@@ -219,16 +236,15 @@ async def measure(server, scenes, seconds):
         return answer / answer_ms, reconnect / reconnect_ms, growth_mib
 
     failed = []
-    for name, (first, *spares) in scenes.items():
-        stolen = Stolen()
-        rounds = [await beside(name, first)]
+    for name in scenes:
+        rounds = [await undisturbed(partial(beside, name))]
         if max(rounds[0][:2]) > MOST_RATIO:
-            rounds += [await beside(name, scene) for scene in spares]
+            rounds += [await undisturbed(partial(beside, name)) for _ in range(2)]
         answers, reconnects, growths_mib = zip(*rounds, strict=True)
         answer, reconnect, growth_mib = statistics.median(answers), statistics.median(reconnects), max(growths_mib)
         holds = max(answer, reconnect) <= MOST_RATIO and growth_mib <= MOST_GROWTH_MIB
         failed += [] if holds else [name]
-        remarks = f"{stolen.share():8.1%}{'' if holds else '  too much'}"
+        remarks = "" if holds else "  too much"
         if len(rounds) > 1:
             remarks += "  (" + ", ".join(f"{one[0]:.1f} and {one[1]:.1f}" for one in rounds) + ")"
         print(f"{name:20}{answer:6.1f}{reconnect:11.1f}{growth_mib:6.0f}{remarks}", flush=True)
@@ -257,8 +273,10 @@ def main():
             def scenes_for(name):
                 """One for each round. A neighbour that comes into a race night spoils it for the next."""
                 spoils = (kind := BY_REQUEST.get(name) or OTHERS.get(name)) and kind.place == "night"
-                nights = [journal_large_night(database, f"n{next(numbers):03}night") for _ in range(3 if spoils else 1)]
-                return [Scene(0, "", [], night, largest, large, day, MOVES) for night in (3 * nights)[:3]]
+                count = MOST_ROUNDS if spoils else 1
+                nights = [journal_large_night(database, f"n{next(numbers):03}night") for _ in range(count)]
+                scenes = [Scene(0, "", [], night, largest, large, day, MOVES) for night in nights]
+                return iter(scenes) if spoils else itertools.cycle(scenes)
 
             scenes = {name: scenes_for(name) for name in args.kinds}
         with ServerProcess(Path(folder), limits=True) as server, event_loop_runner() as runner:

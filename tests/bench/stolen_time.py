@@ -1,14 +1,14 @@
-"""The time for which the host of a virtual machine keeps its cores waiting. It shows up as latency. Linux only."""
+"""Time that others take from the server under test, and that would show up as its latency. Linux only."""
 
 import os
 import time
 from pathlib import Path
 
-MOST_WHEN_QUIET = 0.02
+MOST_STOLEN = 0.01
 
 
 class Stolen:
-    """Counts from when it is made."""
+    """How long the host of a virtual machine has kept its cores waiting, since this was made."""
 
     def __init__(self):
         self._began, self._before = time.perf_counter(), _stolen_seconds()
@@ -18,8 +18,13 @@ class Stolen:
 
     def require_little(self):
         """Against quiet figures that the host has spoilt, anything would pass."""
-        if (share := self.share()) > MOST_WHEN_QUIET:
+        if (share := self.share()) > MOST_STOLEN:
             raise SystemExit(f"the host took {share:.0%} of this machine's time; measure again when it is less busy")
+
+
+def yield_to_everyone():
+    """For clients that stand for other machines. With only a low priority, they would finish their slice first."""
+    os.sched_setscheduler(0, os.SCHED_IDLE, os.sched_param(0))
 
 
 def _stolen_seconds():

@@ -30,7 +30,7 @@ from samedeal_server.cli.load_clients import Crowd, Dialect, Measurements, Scrip
 from samedeal_server.cli.process import event_loop_runner, make_room_for
 from samedeal_server.store.sqlite import SqliteDatabase
 from samedeal_server.tournament.swiss import pair_round
-from tests.bench.stolen_time import Stolen
+from tests.bench.stolen_time import Stolen, yield_to_everyone
 from tests.support.games import JOSEPHINE
 from tests.support.large_races import endless_moves
 from tests.support.rig import new_database
@@ -114,7 +114,7 @@ async def hold_tournament(port, players, choices):
 
 
 def run_entrants(*arguments):
-    os.nice(19)  # They stand for other machines, so they must not take the racers' core.
+    yield_to_everyone()
     make_room_for(5_000)
     with event_loop_runner() as runner:
         return runner.run(hold_tournament(*arguments))

@@ -19,10 +19,11 @@ from websockets.asyncio.client import connect as open_socket
 
 from samedeal_client import connect
 from samedeal_protocol import limits, messages
-from tests.support.games import JOSEPHINE, WON, winning_line
+from tests.support.games import JOSEPHINE
+from tests.support.large_races import PYSOL_NUMBER, endless_moves
 from tests.support.serving import ServerProcess
 
-LINE = winning_line()
+LINE = endless_moves(limits.MOVES_PER_RUN)
 STALLED_SPECTATORS = 20
 RACES_PER_WAVE = 300
 
@@ -33,7 +34,7 @@ def resident_mib(server):
 
 
 async def pair_up(host, guest):
-    race = await host.create(JOSEPHINE, countdown=0, seconds=3600, seed=WON[JOSEPHINE].seed)
+    race = await host.create(JOSEPHINE, countdown=0, seconds=3600, pysol_number=PYSOL_NUMBER)
     await guest.join(race.race)
     await asyncio.gather(host.ready(), guest.ready())
     await asyncio.gather(host.until(lambda: host.board), guest.until(lambda: guest.board))

@@ -222,7 +222,8 @@ async def measure(server, scenes, seconds):
     addresses = (f"127.0.{number // 250}.{number % 250 + 2}" for number in itertools.count())
 
     async def beside(name):
-        assert (scene := next(scenes[name], None)), f"too many rounds of {name} were void"
+        scene = next(scenes[name], None)
+        assert scene, f"too many rounds of {name} were void"
         ours, theirs = multiprocessing.Pipe()
         arguments = server.port, next(addresses), name, scene, theirs
         process = multiprocessing.get_context("spawn").Process(target=run_neighbour, args=arguments)

@@ -28,11 +28,12 @@ from samedeal_server.runtime.health import StorageHealth
 from samedeal_server.runtime.sessions import Sponsor
 from samedeal_server.runtime.tasks import Tasks
 from samedeal_server.runtime.transactions import Transactions
-from samedeal_server.store import leases
+from samedeal_server.store import leases, tail
 
 EVENTS_PER_SLICE: Final = 500
 _PAUSE_SECONDS: Final = 0.001
 _BATCH_BYTES: Final = 2**18
+_TAIL_ROWS_AT_ONCE: Final = 100
 _RETRY_SECONDS: Final = 1
 _REHEARSED_SECONDS: Final = 30  # For how long a race that another node may have adopted is kept.
 _ADOPTER: Final = Sponsor("adoption")  # It takes its turns among those who browse, and never holds up a racer.
@@ -81,8 +82,13 @@ class Adoption:
         try:
             with contextlib.suppress(Refused):  # It only saves time.
                 series = await self._db.browse(_ADOPTER, partial(leases.series_of, node=node))
+                newest, is_more = tail.MergedRows(), True
+                while is_more:
+                    is_more, _ = await self._db.browse(
+                        _ADOPTER, lambda db: newest.read_on(db, node, _TAIL_ROWS_AT_ONCE)
+                    )
                 for batch in _smallest_first(series, await self._journal_sizes(series)):
-                    for race, chunks in (await self._journals(batch)).items():
+                    for race, chunks in (await self._journals(batch, newest)).items():
                         if not (recovered := await self._replay(race, chunks)).damage:
                             self._rehearsed[race] = _Rehearsed(chunks, recovered)
                             done.append(race)
@@ -104,7 +110,7 @@ class Adoption:
         while batches:
             batch = batches.popleft()
             try:
-                journaled = await self._journals(batch)
+                journaled = await self._journals(batch, tail.MergedRows())
             except Refused:
                 # The cause has been logged. If it is one damaged page, the other series must not wait for it.
                 batches += [{series: races} for series, races in batch.items()]
@@ -121,9 +127,9 @@ class Adoption:
                 return await self._db.browse(_ADOPTER, partial(leases.journal_sizes, series=series))
             await asyncio.sleep(_RETRY_SECONDS)
 
-    async def _journals(self, batch: _Batch) -> dict[str, list[bytes]]:
+    async def _journals(self, batch: _Batch, newest: tail.MergedRows) -> dict[str, list[bytes]]:
         wanted = [race for races in batch.values() for race in races]
-        return await self._db.browse(_ADOPTER, partial(leases.journals_of, races=wanted))
+        return await self._db.browse(_ADOPTER, partial(leases.journals_of, races=wanted, newest=newest))
 
     async def _replay(self, race: str, chunks: list[bytes]) -> Recovered:
         earlier = self._rehearsed.pop(race, None)

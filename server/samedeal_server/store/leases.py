@@ -30,7 +30,7 @@ from samedeal_protocol import limits
 from samedeal_server.store import tail
 from samedeal_server.store.database import StorageFault, insert_if_absent
 from samedeal_server.store.deals import Kind, PooledDeal
-from samedeal_server.store.journal import unfinished
+from samedeal_server.store.journal import in_order, numbered_chunks
 from samedeal_server.store.schema import ROOM_KEY_LENGTH, journal, leases, nodes, pool, runs, server
 
 SERIES_AT_ONCE: Final = 200
@@ -173,8 +173,10 @@ def journal_sizes(connection: Connection, series: Collection[str]) -> dict[str, 
     return dict(connection.execute(sizes.where(_is_in(series, journal.c.race))).all())
 
 
-def journals_of(connection: Connection, races: Collection[str]) -> dict[str, list[bytes]]:
-    return unfinished(connection, journal.c.race.in_(races))
+def journals_of(connection: Connection, races: Collection[str], newest: tail.MergedRows) -> dict[str, list[bytes]]:
+    """As they will be once the rows of the tail that `newest` holds are compacted."""
+    stored = numbered_chunks(connection, journal.c.race.in_(races))
+    return {race: in_order(chunks | newest.take(race)) for race, chunks in stored.items()}
 
 
 def note_resumed(connection: Connection, series: Collection[str], going: Sequence[GoingRun]) -> None:

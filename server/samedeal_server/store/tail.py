@@ -58,6 +58,14 @@ class MergedRows:
 
     def __init__(self) -> None:
         self.by_race: defaultdict[str, list[_Entry]] = defaultdict(list)
+        self.read_through = 0  # The number of the last row that `read_on` has added.
+
+    def read_on(self, connection: Connection, node: int, most_rows: int) -> tuple[bool, list[Damage]]:
+        """Adds the next rows of a node's tail. Returns whether there may be more, and what was damaged."""
+        unread = _ROWS.where(journal_tail.c.node == node, journal_tail.c.number > self.read_through)
+        rows = connection.execute(unread.limit(most_rows)).all()
+        self.read_through = rows[-1].number if rows else self.read_through
+        return len(rows) == most_rows, [damage for row in rows if (damage := self.add(*row))]
 
     def add(self, node: int, number: int, packed: bytes) -> Damage | None:
         damage = None
@@ -95,8 +103,7 @@ class Compaction:
 
     def __init__(self, node: int, rows_per_step: int) -> None:
         self.is_done = False
-        self._own, self._rows_per_step = journal_tail.c.node == node, rows_per_step
-        self._read_through = 0
+        self._node, self._rows_per_step = node, rows_per_step
         self._merged = MergedRows()
         self._unwritten: list[str] | None = None  # Known once all is read.
 
@@ -107,17 +114,15 @@ class Compaction:
             self._write(connection, self._unwritten[-self._rows_per_step :])
             del self._unwritten[-self._rows_per_step :]
         else:
-            connection.execute(delete(journal_tail).where(self._own, journal_tail.c.number <= self._read_through))
+            read = journal_tail.c.node == self._node, journal_tail.c.number <= self._merged.read_through
+            connection.execute(delete(journal_tail).where(*read))
             self.is_done = True
 
     def _read(self, connection: Connection) -> None:
-        unread = _ROWS.where(self._own, journal_tail.c.number > self._read_through)
-        rows = connection.execute(unread.limit(self._rows_per_step)).all()
-        for node, number, packed in rows:
-            if damage := self._merged.add(node, number, packed):
-                keep_copy(connection, damage)
-            self._read_through = number
-        if len(rows) < self._rows_per_step:
+        is_more, damaged = self._merged.read_on(connection, self._node, self._rows_per_step)
+        for damage in damaged:
+            keep_copy(connection, damage)
+        if not is_more:
             # Damage can put any character into an id, and PostgreSQL refuses some.
             self._unwritten = sorted(filter(str.isalnum, self._merged.by_race))
 

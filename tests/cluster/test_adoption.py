@@ -8,7 +8,7 @@ from samedeal_server.cluster.adoption import EVENTS_PER_SLICE
 from samedeal_server.cluster.ownership import series_key
 from samedeal_server.race import events
 from samedeal_server.race.state import RaceState
-from samedeal_server.store import leases, schema, tail
+from samedeal_server.store import journal, leases, schema, tail
 from samedeal_server.store.database import StorageFault
 from tests.support.games import JOSEPHINE
 from tests.support.orphans import leave_orphan, offer_orphans
@@ -62,7 +62,7 @@ def test_a_silent_nodes_races_are_replayed_while_its_lease_runs_out(virtual, mon
 
     silent.frozen_until_ms = virtual.now_ms + (2_000 if comes_back else 10**9)
     virtual.run_for(limits.LEASE_MS - 1_000)
-    assert len(replayed) == 8
+    assert len(replayed) == 10, "the last two are still in its tail"
     assert not other.app.rooms.get(race)
     if comes_back:
         virtual.run_until(lambda: not other.app.node._adoption._rehearsed, step_ms=250, within_ms=60_000)
@@ -89,10 +89,10 @@ def test_a_journal_that_the_database_cannot_read_holds_up_no_other(virtual, adop
     unreadable, sound = (leave_orphan(virtual.database, letter, 2, 10) for letter in "ab")
     journals_of = leases.journals_of
 
-    def fail_on_one(db, races):
+    def fail_on_one(db, races, newest):
         if unreadable in races:
             raise StorageFault("invalid page in block 7")
-        return journals_of(db, races)
+        return journals_of(db, races, newest)
 
     with monkeypatch.context() as patch:
         patch.setattr(leases, "journals_of", fail_on_one)
@@ -127,7 +127,7 @@ def test_a_long_tail_is_released_in_steps_and_survives_the_failure_of_any(virtua
             database.write(lambda db: leases.renew(db, 0, 351, node=dead))
         assert database.write(partial(leases.adopt_series, node=1)) == {}, "its events are not all in the journal yet"
     assert number >= 6
-    assert len(events.unpack_events(database.read(partial(leases.journals_of, races=[race]))[race])) == 354
+    assert len(events.unpack_events(database.read(journal.unfinished)[race])) == 354
     assert list(database.write(partial(leases.adopt_series, node=1))) == [series_key(race)]
 
 

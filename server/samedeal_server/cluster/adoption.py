@@ -60,6 +60,12 @@ class Adoption:
         self._events_in_slice = 0
         self._rehearsals: dict[int, asyncio.Task[None]] = {}  # By the node that is late.
         self._rehearsed: dict[str, _Rehearsed] = {}
+        self._releases = 0  # That are under way.
+
+    @property
+    def is_near(self) -> bool:
+        """Is a node about to be found dead, or are its races about to be freed?"""
+        return bool(self._rehearsals or self._releases)
 
     def rehearse(self, late: set[int]) -> None:
         """Replays the races of these nodes ahead of their adoption, and stops doing so for any other."""
@@ -100,9 +106,13 @@ class Adoption:
             self._rehearsed.pop(race, None)
 
     async def _release(self, release: leases.Release) -> None:
-        for number in itertools.count(1):
-            if await self._db.write_and_wait(partial(release.step, number=number)):
-                return
+        self._releases += 1
+        try:
+            for number in itertools.count(1):
+                if await self._db.write_and_wait(partial(release.step, number=number)):
+                    return
+        finally:
+            self._releases -= 1
 
     async def _restore(self, stopped_ms: dict[str, int]) -> None:
         sizes = await self._journal_sizes(list(stopped_ms))

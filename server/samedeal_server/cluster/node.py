@@ -34,6 +34,7 @@ from samedeal_server.runtime.transactions import Transactions
 from samedeal_server.store import leases
 from samedeal_server.store.deals import Kind, PooledDeal
 
+_EAGER_ROUND_SECONDS: Final = 0.05
 _ROUND_SECONDS: Final = 0.25
 
 
@@ -131,7 +132,7 @@ class Node:
                 found, _ = await asyncio.gather(adopting, self.cluster.set_codes_aside())
                 if len(found.series) == leases.SERIES_AT_ONCE:
                     continue  # More are waiting.
-            await asyncio.sleep(_ROUND_SECONDS)
+            await asyncio.sleep(_EAGER_ROUND_SECONDS if self._adoption.is_near else _ROUND_SECONDS)
 
     def _take_over(self, found: _Round) -> None:
         self._adoption.rehearse(found.roll.late - {self._number})

@@ -27,6 +27,7 @@ T = TypeVar("T")
 
 _POINTS_PER_MS: Final = 10
 _REST_PER_MS: Final = 3
+_REST_PER_MS_ALONE: Final = 7  # One address gets only half of what browsing may take.
 _USUAL_RACING_COST: Final = 0.2  # Of the stated worst. It lets a thousand racers come back within a countdown.
 _LIGHT_USE: Final = 0.1  # Of a connection's budget.
 
@@ -73,7 +74,9 @@ class Admission:
         """What runs inside must not wait for anything. If it takes longer than its cost says, the rest is longer."""
         queue = self._queues[cost.urgency]
         await queue.acquire(asker)
-        with self._resting_after(queue, cost.points / _POINTS_PER_MS * (_USUAL_RACING_COST if cost.is_racing else 1)):
+        with self._resting_after(
+            queue, asker, cost.points / _POINTS_PER_MS * (_USUAL_RACING_COST if cost.is_racing else 1)
+        ):
             yield
 
     @types.coroutine
@@ -94,19 +97,21 @@ class Admission:
                 except StopIteration as end:
                     return cast(T, end.value)
                 continue
-            with self._resting_after(queue):
+            with self._resting_after(queue, asker):
                 try:
                     awaited = next(steps)
                 except StopIteration as end:
                     return cast(T, end.value)
 
     @contextlib.contextmanager
-    def _resting_after(self, queue: FairQueue, stated_ms: float = 0) -> Iterator[None]:
+    def _resting_after(self, queue: FairQueue, asker: Asker, stated_ms: float = 0) -> Iterator[None]:
         began_ms, changes = self._clock.steady_ms(), self._commits.changes_waiting
         try:
             yield
         finally:
-            rest = partial(queue.release_after, _REST_PER_MS * max(stated_ms, self._clock.steady_ms() - began_ms))
+            is_hogged = queue is self._queues[Urgency.OTHER] and queue.is_awaited_only_by(asker.address)
+            took_ms = max(stated_ms, self._clock.steady_ms() - began_ms)
+            rest = partial(queue.release_after, took_ms * (_REST_PER_MS_ALONE if is_hogged else _REST_PER_MS))
             if self._commits.changes_waiting > changes:
                 # Every answer waits for the commit, so it carries the changes of only one turn of each queue.
                 self._commits.open_group().afterwards.append(rest)

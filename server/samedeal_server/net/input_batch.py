@@ -17,6 +17,7 @@ from samedeal_server.runtime.group_commit import GroupCommit
 _MOST_BYTES: Final = 16_384  # Hundreds of moves. More would save nothing, and would let a flood pile up.
 _BYTES_PER_ADDRESS: Final = 2_048  # In one tick: about fifty moves.
 _BYTES_ALWAYS: Final = 128  # Of each connection, so that a move never waits for others at its address.
+_BURST_BYTES: Final = 512  # More than any ordinary request. A connection that has sent this much gets half of both.
 
 log = structlog.get_logger()
 
@@ -97,7 +98,9 @@ class InputBatch:
         for connection, data, arrived_ms in reads:
             size = len(data)
             if connection not in all_of and (address := connection.limited_as):
-                size = min(size, max(_BYTES_ALWAYS - taken[connection], _BYTES_PER_ADDRESS - taken[address], 0))
+                parts = 2 if size > _BURST_BYTES else 1
+                own, shared = _BYTES_ALWAYS // parts - taken[connection], _BYTES_PER_ADDRESS // parts - taken[address]
+                size = 0 if connection in put_off else min(size, max(own, shared, 0))
                 taken[connection] += size
                 taken[address] += size
             if size:

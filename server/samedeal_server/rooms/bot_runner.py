@@ -20,7 +20,7 @@ from samedeal_server.solver import api as solver
 
 # All races take turns at these. A move that has to wait is still timed as it was planned.
 _MOVES_PER_TICK = 100
-_KEPT_FOR_DUE_MOVES = 60  # The others may go to races that are being fast-forwarded.
+_KEPT_FOR_DUE_MOVES = 80  # The others may go to races that are being fast-forwarded.
 
 
 @dataclass

@@ -52,6 +52,9 @@ class FairQueue:
                 waiters.remove(waiter)
             raise
 
+    def is_awaited_only_by(self, address: str) -> bool:
+        return len(self._waiting) == 1 and address in self._waiting
+
     def release_after(self, rest_ms: float) -> None:
         """Ends a turn, and rests before it gives the next."""
         self._rest_owed_ms += rest_ms

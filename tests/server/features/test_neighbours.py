@@ -365,5 +365,5 @@ async def test_ghosts_that_are_fast_forwarded_share_the_moves_of_a_tick_and_all_
     before = [sum(run.n for run in both) for _, both in runs]
     await rig.advance(16 * limits.TICK_MS, step_ms=limits.TICK_MS)
     made = [sum(run.n for run in both) - earlier for (_, both), earlier in zip(runs, before, strict=True)]
-    assert min(made) >= 30
-    assert sum(made) <= 16 * 50
+    assert min(made) >= 20
+    assert sum(made) <= 16 * 30

@@ -37,6 +37,14 @@ async def test_settings_and_tabs_stay_in_reach_on_a_small_phone_with_large_text(
             await expect(page.locator("#you svg")).to_be_in_viewport(ratio=1)
 
 
+async def test_the_first_screen_has_the_way_into_a_race_at_every_size(visitors):
+    page = await visitors.open("/")
+    await see(page, "Learn it in two minutes")
+    for size in (*SMALL_PHONES.values(), PHONE, SIZES["desktop"] | {"height": 600}):
+        await resize(page, size)
+        await expect(button(page, "Race a bot")).to_be_in_viewport(ratio=1)
+
+
 async def test_notices_cover_neither_the_standings_nor_the_toolbar(visitors, server):
     async with connect(server, name="North") as rival, relay_to(server) as relay:
         page = await playing.start_race(visitors, rival, JOSEPHINE, via=relay.address)

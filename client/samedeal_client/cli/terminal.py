@@ -8,6 +8,8 @@ import signal
 import sys
 from typing import Final
 
+from rich.console import Console
+
 from samedeal_client.app import invitations, wording
 from samedeal_client.app.connection import Connection
 from samedeal_client.app.plan import Plan
@@ -20,15 +22,17 @@ from samedeal_protocol.errors import SamedealError
 _GOODBYE_SECONDS: Final = 1
 
 
-def _display(ascii_only: bool) -> Display:
+def display_here(ascii_only: bool) -> Display:
     # Python writes UTF-8 even in the C locale, so the locale has to be asked as well.
     encodings = [sys.stdout.encoding, *([] if os.name == "nt" else [locale.getencoding()])]
     unicode = not ascii_only and all("utf" in encoding.lower() for encoding in encodings)
-    return Display(colour=not os.environ.get("NO_COLOR"), unicode=unicode)
+    # Rounded to 16 colours, the felt, the spades and the empty foundations all come out as the same grey.
+    enough_colours = Console(force_terminal=True).color_system in ("256", "truecolor")
+    return Display(colour=enough_colours and not os.environ.get("NO_COLOR"), unicode=unicode)
 
 
 async def run_on_terminal(connection: Connection, plan: Plan, saved: OpenedRecord | None) -> None:
-    display = _display(plan.ascii)
+    display = display_here(plan.ascii)
     if display.colour:
         os.environ.pop("NO_COLOR", None)  # An empty value means nothing, but Textual would obey it.
     app = SamedealApp(connection, plan, display, saved)

@@ -5,6 +5,7 @@ import json
 import pytest
 from textual.events import Key
 
+from samedeal_client.cli.terminal import display_here
 from samedeal_client.rules import Rules
 from samedeal_client.tui.app import key_name
 from samedeal_client.tui.draw.canvas import Display
@@ -140,6 +141,16 @@ async def test_without_colour_or_unicode_the_characters_tell_everything(server, 
         assert player.text.isascii()
         styles = [segment.style for y in range(24) for segment in player.app.canvas_widget.render_line(y)]
         assert not any(style.color or style.bgcolor for style in styles)
+
+
+@pytest.mark.parametrize(
+    ("term", "colorterm", "in_colour"),
+    [("xterm", "", False), ("linux", "", False), ("tmux-256color", "", True), ("xterm", "truecolor", True)],
+)
+def test_a_terminal_with_only_16_colours_gets_outlines(monkeypatch, term, colorterm, in_colour):
+    monkeypatch.setenv("TERM", term)
+    monkeypatch.setenv("COLORTERM", colorterm)
+    assert display_here(ascii_only=False).colour == in_colour
 
 
 async def test_a_window_that_is_too_small_says_so_and_recovers(server):

@@ -50,7 +50,7 @@ export function homePage({ root, signal }) {
 
 /** @param {() => void} gameChanged */
 function playPanel(gameChanged) {
-  const element = h("section", { class: "panel" });
+  const element = h("section", { class: "panel play-now" });
 
   /** @type {typeof remember} */
   function choose(name, value) {

@@ -21,9 +21,15 @@ def logs():
 
 
 @pytest.fixture(scope="session")
-def postgres():
+def postgres_server():
     with Postgres() as server:
         yield server
+
+
+@pytest.fixture
+def postgres(postgres_server):
+    yield postgres_server
+    postgres_server.drop_databases()
 
 
 @pytest.fixture

@@ -75,6 +75,9 @@ class InlineStorage(Storage):
 
         return self.database.write(change_then_fail if self.failing else change)
 
+    async def checkpoint(self):
+        pass  # A thread would make runs differ, and the commits see to it by themselves.
+
 
 class InlineWorkers(Workers):
     async def run(self, lane, job, *args, **kwargs):

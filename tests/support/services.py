@@ -61,7 +61,7 @@ def wait_for_port(port, process):
 
 class Postgres:
     def __init__(self, *, syncs=False):
-        self._syncs = syncs
+        self._syncs, self._names = syncs, []
 
     def __enter__(self):
         self._bin = Path(program("pg_ctl", "usr/lib/postgresql/*/bin")).parent
@@ -93,9 +93,14 @@ class Postgres:
         return [first, *Path(f"/proc/{first}/task/{first}/children").read_text().split()]
 
     def new_database(self, *, migrated=False):
-        name = f"test{next(self._numbers)}"
+        self._names.append(name := f"test{next(self._numbers)}")
         self._execute(f"CREATE DATABASE {name}" + " TEMPLATE migrated" * migrated)
         return self._url(name)
+
+    def drop_databases(self):
+        """Young files are quick to delete. Once a whole run's have reached the disk, that can take minutes."""
+        while self._names:
+            self._execute(f"DROP DATABASE IF EXISTS {self._names.pop()} WITH (FORCE)")
 
     def _url(self, name):
         return f"postgresql://samedeal@127.0.0.1:{self.port}/{name}"

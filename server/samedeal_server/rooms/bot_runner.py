@@ -19,8 +19,8 @@ from samedeal_server.runtime.workers import Priority, Workers
 from samedeal_server.solver import api as solver
 
 # All races take turns at these. A move that has to wait is still timed as it was planned.
-_MOVES_PER_TICK = 100
-_KEPT_FOR_DUE_MOVES = 80  # The others may go to races that are being fast-forwarded.
+_DUE_MOVES_PER_TICK = 80
+_EARLY_MOVES_PER_TICK = 20  # For races that are being fast-forwarded.
 
 
 @dataclass
@@ -41,11 +41,13 @@ class BotRunner:
     ) -> None:
         self._rooms, self._health, self._clock, self._workers, self._tasks = rooms, health, clock, workers, tasks
         self._secrets = secrets
-        self._seats: dict[Room, list[_PlayedSeat]] = {}  # The room that moved longest ago comes first.
-        self._moves_left = _MOVES_PER_TICK
+        self._seats: dict[Room, list[_PlayedSeat]] = {}  # The room whose turn was longest ago comes first.
+        self._due_left, self._early_left = _DUE_MOVES_PER_TICK, _EARLY_MOVES_PER_TICK
+        self._is_behind = False
 
     def tick(self) -> None:
-        self._moves_left = _MOVES_PER_TICK
+        self._is_behind = not self._due_left
+        self._due_left, self._early_left = _DUE_MOVES_PER_TICK, _EARLY_MOVES_PER_TICK
         for room in list(self._seats):
             self._step(room)
 
@@ -64,8 +66,8 @@ class BotRunner:
             self._seats.pop(room, None)
         elif not self._health.fault:
             with contextlib.suppress(Refused):  # The race has ended under the move.
-                for _ in range(min(max(_MOVES_PER_TICK // len(self._seats), limits.BOTS_PER_RACE), self._moves_left)):
-                    if room.race.state != "running" or not self._play_next(room):
+                for _ in range(max(_DUE_MOVES_PER_TICK // len(self._seats), limits.BOTS_PER_RACE)):
+                    if not self._due_left or room.race.state != "running" or not self._play_next(room):
                         break
 
     def _play_next(self, room: Room) -> bool:
@@ -84,12 +86,15 @@ class BotRunner:
         wait_ms = due_ms - race.elapsed_ms(self._clock.play_ms())
         if wait_ms > 0:
             only_bots_left = race.someone_waits and len(seats) == len(race.active)
-            if not only_bots_left or self._moves_left <= _KEPT_FOR_DUE_MOVES or any(seat.thinking for seat in seats):
+            if not only_bots_left or not self._early_left or any(seat.thinking for seat in seats):
                 return False
             room.skip(wait_ms)
+            self._early_left -= 1
+        else:
+            self._due_left -= 1
         first.planned.popleft()
-        self._moves_left -= 1
-        self._seats[room] = self._seats.pop(room)
+        if wait_ms > 0 or self._is_behind:  # Only a move that others are waiting for uses up a turn.
+            self._seats[room] = self._seats.pop(room)
         # The move is timed as planned, not by the tick, so that a ghost finishes exactly as its run did.
         room.apply(commands.Play(first.run.entrant.player, first.run.n + 1, move), race.zero_ms + due_ms)
         return True

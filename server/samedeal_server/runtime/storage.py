@@ -39,7 +39,10 @@ class Storage:
         while True:
             await asyncio.sleep(_CHECKPOINT_SECONDS)
             with contextlib.suppress(StorageFault):  # The commits report it.
-                await asyncio.get_running_loop().run_in_executor(self._checkpointer, self.database.checkpoint)
+                await self.checkpoint()
+
+    async def checkpoint(self) -> None:
+        await asyncio.get_running_loop().run_in_executor(self._checkpointer, self.database.checkpoint)
 
     def close(self) -> None:
         self._checkpointer.shutdown(cancel_futures=True)

@@ -74,9 +74,8 @@ class Admission:
         """What runs inside must not wait for anything. If it takes longer than its cost says, the rest is longer."""
         queue = self._queues[cost.urgency]
         await queue.acquire(asker)
-        with self._resting_after(
-            queue, asker, cost.points / _POINTS_PER_MS * (_USUAL_RACING_COST if cost.is_racing else 1)
-        ):
+        stated_ms = cost.points / _POINTS_PER_MS * (_USUAL_RACING_COST if cost.is_racing else 1)
+        with self._resting_after(queue, asker, stated_ms):
             yield
 
     @types.coroutine

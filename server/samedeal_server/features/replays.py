@@ -78,7 +78,8 @@ class Replays:
         settings = Settings(
             race.game.name, race.settings.options, 2, race.settings.target, race.settings.seconds, deal=deal
         )
-        line = tuple((intern(move), ms) for move, ms in msgspec.msgpack.decode(packed))
+        moves, times_ms = msgspec.msgpack.decode(packed)
+        line = tuple(zip(map(intern, moves), times_ms, strict=True))
         ghost = Entrant(
             ids.new_player_id(self._secrets.entropy),
             run.entrant.name,

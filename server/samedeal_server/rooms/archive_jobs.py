@@ -51,9 +51,10 @@ def encoded_replay_without_seed(events: bytes, finished: str, seat: int, encodin
 
 
 def ghost_line(events: bytes, _finished: str, seat: int) -> bytes:
-    """Returns each move of one run with its time, as msgpack."""
+    """Returns the moves of one run and their times, as two lists in msgpack."""
     plays = [event for event in unpack_events([events]) if type(event) is Played and event.seat == seat]
-    return msgspec.msgpack.encode([(move, played.ms) for played in plays for move in played.moves])
+    moves = [move for played in plays for move in played.moves]
+    return msgspec.msgpack.encode((moves, [played.ms for played in plays for _ in played.moves]))
 
 
 def bookmark_in_run(events: bytes, finished: str, seat: int, n: int) -> bytes:

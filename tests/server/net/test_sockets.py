@@ -251,7 +251,7 @@ async def test_a_burst_is_taken_in_a_little_at_a_time_and_holds_up_nobody_at_its
         await eventually(lambda: runs[0].n)
         await calm.send('{"type":"move","n":1,"move":"d"}')
         await eventually(lambda: runs[1].n)
-        assert runs[0].n < 60
+        assert runs[0].n < 40
         live.time.advance(500)
         monkeypatch.setattr(live.app, "tick", tick)
         await eventually(lambda: runs[0].n == len(moves))

@@ -5,6 +5,7 @@ import pytest
 from samedeal_protocol import limits
 from samedeal_protocol.errors import ErrorCode, Refused
 from samedeal_server.api.admission import Admission
+from samedeal_server.api.route import Cost
 from samedeal_server.net.connection_limits import ConnectionLimits
 from samedeal_server.runtime.fair_queue import FairQueue
 from samedeal_server.runtime.rate_limits import RateLimits
@@ -154,3 +155,22 @@ async def test_handlers_that_waited_for_one_thing_go_on_a_turn_at_a_time(rig, mo
     ((rest_seconds, end_rest),) = rests
     end_rest()
     assert (rest_seconds, await last) == (0.015, "last")
+
+
+@pytest.mark.parametrize(("next_askers", "rest_seconds"), [([HOUSEMATE], 0.07), ([HOUSEMATE, STRANGER], 0.03)])
+async def test_an_address_that_alone_keeps_the_queue_busy_rests_longer(rig, monkeypatch, next_askers, rest_seconds):
+    time, rests = FakeTime(), []
+    admission = Admission(RateLimits(time.clock(), enabled=True), rig.app.commits, time.clock())
+    monkeypatch.setattr(asyncio.get_running_loop(), "call_later", lambda seconds, _: rests.append(seconds))
+
+    async def wait_for_a_turn(asker):
+        async with admission.turn(asker, Cost(1)):
+            pass
+
+    async with admission.turn(HOG, Cost(1)):
+        waiting = [asyncio.create_task(wait_for_a_turn(asker)) for asker in next_askers]
+        await asyncio.sleep(0)
+        time.advance(10)
+    for task in waiting:
+        task.cancel()
+    assert rests == [rest_seconds]

@@ -5,8 +5,9 @@ python -m tests.bench.neighbours [--seconds S] [KIND ...]
 The server has its ordinary limits. The kinds come from its route table. It fails if the racers' p99 answer or
 reconnect is more than 3 times its quiet figure, or if the server's memory grows by more than 100 MiB.
 
-One stall of the machine is enough to spoil a round's p99. So the quiet figures are the median of three rounds, and so
-are those of a kind whose first round is over the limit. Each of its rounds has a new neighbour, with whole budgets.
+A neighbour leaves races behind, and a shared machine's speed drifts. So the kinds are taken ten to a server, each
+server with three quiet rounds of its own. One stall is enough to spoil a round's p99, so a kind that is over the limit
+then gets a server to itself, and the median of three rounds counts. Each round has a new neighbour, with whole budgets.
 On a virtual machine, a round of which the host has taken more than 1% is played again.
 """
 
@@ -17,12 +18,14 @@ import itertools
 import json
 import multiprocessing
 import re
+import shutil
 import statistics
 import sys
 import tempfile
 import time
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 from websockets.asyncio.client import connect
 from websockets.exceptions import ConnectionClosed
@@ -55,7 +58,8 @@ RACERS, MOVES_PER_SECOND = 200, 4
 RETURNERS, BAD_CONNECTIONS = 8, 20
 MOST_RATIO, MOST_GROWTH_MIB = 3, 100
 PATIENCE_SECONDS = 300  # For the host to leave the machine alone again.
-MOST_ROUNDS = 12  # Of one kind, with those that are void.
+SPARE_ROUNDS = 4  # Of one kind, in case some are void.
+KINDS_PER_SERVER = 10
 MOVES = endless_moves(limits.MOVES_PER_RUN)
 
 
@@ -185,7 +189,19 @@ def memory_mib(pid, key):
     return int(re.search(rf"{key}:\s+(\d+)", Path(f"/proc/{pid}/status").read_text())[1]) / 1024
 
 
-async def measure(server, scenes, seconds):
+class Harm(NamedTuple):
+    """The racers' p99 against its quiet figure, and what the server's memory grew by."""
+
+    answer: float
+    reconnect: float
+    growth_mib: float
+
+    @property
+    def holds(self):
+        return max(self.answer, self.reconnect) <= MOST_RATIO and self.growth_mib <= MOST_GROWTH_MIB
+
+
+async def measure(server, scenes, seconds, rounds_each):
     dialect = Dialect(f"ws://{server.address}/ws")
     crowd, returner, pid = Crowd(dialect), Returner(dialect), server.process.pid
     await crowd.gather(RACERS, [Script(JOSEPHINE, "1", MOVES)])
@@ -218,7 +234,6 @@ async def measure(server, scenes, seconds):
     quiet = [await undisturbed(one_round) for _ in range(3)]
     answer_ms, reconnect_ms, _ = map(statistics.median, zip(*quiet, strict=True))
     print(f"quiet: p99 answer {answer_ms:.0f} ms, p99 reconnect {reconnect_ms:.0f} ms")
-    print(f"{'kind':18}{'answer':>8}{'reconnect':>11}{'MiB':>6}")
     addresses = (f"127.0.{number // 250}.{number % 250 + 2}" for number in itertools.count())
 
     async def beside(name):
@@ -236,55 +251,73 @@ async def measure(server, scenes, seconds):
             process.kill()
         return answer / answer_ms, reconnect / reconnect_ms, growth_mib
 
-    failed = []
+    harms = {}
     for name in scenes:
-        rounds = [await undisturbed(partial(beside, name))]
-        if max(rounds[0][:2]) > MOST_RATIO:
-            rounds += [await undisturbed(partial(beside, name)) for _ in range(2)]
+        rounds = [await undisturbed(partial(beside, name)) for _ in range(rounds_each)]
         answers, reconnects, growths_mib = zip(*rounds, strict=True)
-        answer, reconnect, growth_mib = statistics.median(answers), statistics.median(reconnects), max(growths_mib)
-        holds = max(answer, reconnect) <= MOST_RATIO and growth_mib <= MOST_GROWTH_MIB
-        failed += [] if holds else [name]
-        remarks = "" if holds else "  too much"
+        harm = harms[name] = Harm(statistics.median(answers), statistics.median(reconnects), max(growths_mib))
+        remarks = "" if harm.holds else "  too much"
         if len(rounds) > 1:
             remarks += "  (" + ", ".join(f"{one[0]:.1f} and {one[1]:.1f}" for one in rounds) + ")"
-        print(f"{name:20}{answer:6.1f}{reconnect:11.1f}{growth_mib:6.0f}{remarks}", flush=True)
+        print(f"  {name:20}{harm.answer:6.1f}{harm.reconnect:11.1f}{harm.growth_mib:6.0f}{remarks}", flush=True)
     crowd.disperse()
-    return failed
+    return harms
 
 
-def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seconds", type=int, default=8, help="for each kind")
-    parser.add_argument("kinds", nargs="*", default=[*routed_requests(), *OTHERS, *HTTP_PATHS])
-    args = parser.parse_args()
-    if unknown := set(args.kinds) - {*BY_REQUEST, *OTHERS, *HTTP_PATHS}:
-        parser.error(f"neighbour_kinds.py does not say how to make the most of: {', '.join(unknown)}")
-    make_room_for(5_000)
+def prepare(path):
+    """Makes a database with the largest of everything. Returns the scene that names it all."""
+    day = leaderboards.DAYS[0]
+    leaderboards.filled(path, LEADERBOARD_ROWS, [day]).close()
+    with contextlib.closing(SqliteDatabase(path)) as database:
+        largest = archive_large_race(database, "largest", limits.SEATS)
+        large = archive_large_race(database, "large", 10)
+        store_largest_tournament(database)
+        store_season(database, limits.SEASON_ENTRIES // limits.SEASON_TOURNAMENTS, limits.SEASON_TOURNAMENTS)
+    return Scene(0, "", [], "", largest, large, day, MOVES)
+
+
+def on_a_new_server(prepared, scene, names, seconds, rounds_each):
     with tempfile.TemporaryDirectory() as folder:
-        path, day = Path(folder, "child.db"), leaderboards.DAYS[0]
-        leaderboards.filled(path, LEADERBOARD_ROWS, [day]).close()
+        path = shutil.copy(prepared, Path(folder, "child.db"))
         with contextlib.closing(SqliteDatabase(path)) as database:
-            largest = archive_large_race(database, "largest", limits.SEATS)
-            large = archive_large_race(database, "large", 10)
-            store_largest_tournament(database)
-            store_season(database, limits.SEASON_ENTRIES // limits.SEASON_TOURNAMENTS, limits.SEASON_TOURNAMENTS)
             numbers = itertools.count()
 
             def scenes_for(name):
                 """One for each round. A neighbour that comes into a race night spoils it for the next."""
                 spoils = (kind := BY_REQUEST.get(name) or OTHERS.get(name)) and kind.place == "night"
-                count = MOST_ROUNDS if spoils else 1
+                count = rounds_each + SPARE_ROUNDS if spoils else 1
                 nights = [journal_large_night(database, f"n{next(numbers):03}night") for _ in range(count)]
-                scenes = [Scene(0, "", [], night, largest, large, day, MOVES) for night in nights]
+                scenes = [scene._replace(night=night) for night in nights]
                 return iter(scenes) if spoils else itertools.cycle(scenes)
 
-            scenes = {name: scenes_for(name) for name in args.kinds}
+            scenes = {name: scenes_for(name) for name in names}
         with ServerProcess(Path(folder), limits=True) as server, event_loop_runner() as runner:
-            failed = runner.run(measure(server, scenes, args.seconds))
+            harms = runner.run(measure(server, scenes, seconds, rounds_each))
             errors = [line for line in server.log.read_text().splitlines() if '"level": "error"' in line]
-    print(*errors[:5], f"too much: {', '.join(failed)}" if failed else "every kind holds", sep="\n")
-    return int(bool(failed or errors))
+    assert not errors, errors[:5]
+    return harms
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--seconds", type=int, default=8, help="for each round")
+    parser.add_argument("kinds", nargs="*", default=[*routed_requests(), *OTHERS, *HTTP_PATHS])
+    args = parser.parse_args()
+    if unknown := set(args.kinds) - {*BY_REQUEST, *OTHERS, *HTTP_PATHS}:
+        parser.error(f"neighbour_kinds.py does not say how to make the most of: {', '.join(unknown)}")
+    make_room_for(5_000)
+    print(f"  {'kind':18}{'answer':>8}{'reconnect':>11}{'MiB':>6}")
+    with tempfile.TemporaryDirectory() as folder:
+        prepared, harms = Path(folder, "prepared.db"), {}
+        run = partial(on_a_new_server, prepared, prepare(prepared), seconds=args.seconds)
+        for first in range(0, len(args.kinds), KINDS_PER_SERVER):
+            harms |= run(args.kinds[first : first + KINDS_PER_SERVER], rounds_each=1)
+        for name, harm in list(harms.items()):
+            if not harm.holds and harm.growth_mib <= MOST_GROWTH_MIB:
+                harms |= run([name], rounds_each=3)
+    failed = [name for name, harm in harms.items() if not harm.holds]
+    print(f"too much: {', '.join(failed)}" if failed else "every kind holds")
+    return int(bool(failed))
 
 
 if __name__ == "__main__":

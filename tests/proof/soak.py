@@ -6,6 +6,7 @@ python -m tests.proof.soak [--players 1000] [--kills 20]
 import argparse
 import asyncio
 import contextlib
+import gc
 import json
 import random
 import resource
@@ -19,6 +20,7 @@ from websockets.asyncio.client import connect as open_socket
 
 from samedeal_client import connect
 from samedeal_protocol import limits, messages
+from samedeal_server.cli.process import event_loop_runner
 from tests.support.games import JOSEPHINE
 from tests.support.large_races import PYSOL_NUMBER, endless_moves
 from tests.support.serving import ServerProcess
@@ -26,6 +28,7 @@ from tests.support.serving import ServerProcess
 LINE = endless_moves(limits.MOVES_PER_RUN)
 STALLED_SPECTATORS = 20
 RACES_PER_WAVE = 300
+MOVES_PER_SECOND = 1000  # Of the whole crowd, which is one process and can follow little more.
 
 
 def resident_mib(server):
@@ -45,9 +48,10 @@ class Crowd:
         self.clients, self.sent, self.acknowledged, self.lost = clients, Counter(), Counter(), 0
 
     async def play(self, client):
-        """A move a second, whether or not there is a server to answer."""
+        """At most a move a second, whether or not there is a server to answer."""
+        pause_seconds = max(1, len(self.clients) / MOVES_PER_SECOND)
         while self.sent[client] < len(LINE) - 1:
-            await asyncio.sleep(random.uniform(0.5, 1.5))
+            await asyncio.sleep(random.uniform(0.5, 1.5) * pause_seconds)
             client.move(LINE[self.sent[client]])
             self.sent[client] += 1
 
@@ -146,4 +150,6 @@ if __name__ == "__main__":
     args = parser.parse_args()
     _, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)
     resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))
-    sys.exit(bool(asyncio.run(soak(args.players, args.kills))))
+    gc.set_threshold(200_000)  # Otherwise thousands of clients spend their time being scanned.
+    with event_loop_runner() as runner:
+        sys.exit(bool(runner.run(soak(args.players, args.kills))))

@@ -38,6 +38,7 @@ async def test_no_socket_is_tried_during_an_outage_so_that_firefox_adds_no_delay
     async with live:
         page = await visitors.open("/you", "South", via=Address("127.0.0.1", live.port))
         await expect(page.locator("#you")).to_have_text("South")
+        await see(page, "Preferences")  # The page's own modules load after the header.
         page.on("websocket", lambda socket: sockets.append(socket))
         page.on("requestfailed", lambda request: probes.append(request))
     await eventually(lambda: len(probes) >= 2)

@@ -44,9 +44,9 @@ def begin(connection: Connection, openings: Sequence[tuple[str, bytes]]) -> None
     connection.execute(insert(journal), [{"race": race, "number": 0, "events": events} for race, events in openings])
 
 
-def unfinished(connection: Connection, *which: ColumnElement[bool]) -> dict[str, list[bytes]]:
+def unfinished(connection: Connection) -> dict[str, list[bytes]]:
     """Each race's chunks of events, in order. Compact the tail first."""
-    return {race: in_order(chunks) for race, chunks in numbered_chunks(connection, *which).items()}
+    return {race: in_order(chunks) for race, chunks in numbered_chunks(connection).items()}
 
 
 def numbered_chunks(connection: Connection, *which: ColumnElement[bool]) -> dict[str, dict[int, bytes]]:

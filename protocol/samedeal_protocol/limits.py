@@ -163,6 +163,7 @@ LEADERBOARD_PUSH_MS: Final = 1_000
 # Connections. An address may be a whole office, all coming back at once after a restart.
 CONNECTIONS: Final = 20_000
 CONNECTIONS_PER_ADDRESS: Final = 1_000
+PROMPT_SOCKETS: Final = (20, 100.0)  # From one address. Further ones take turns at being read.
 HANDSHAKE_MS: Final = 10_000
 HANDSHAKE_BYTES: Final = 16_384  # Room for the cookies that a shared domain adds.
 HELLO_MS: Final = 30_000  # Until a first request is accepted.

@@ -19,7 +19,9 @@ import json
 import multiprocessing
 import re
 import shutil
+import socket
 import statistics
+import struct
 import sys
 import tempfile
 import time
@@ -101,6 +103,8 @@ async def neighbour(port, address, name, scene, pipe):
     async def fetch(path):
         with contextlib.suppress(OSError):
             reader, writer = await asyncio.open_connection("127.0.0.1", port, local_addr=(address, 0))
+            # With a reset, the server drops what a killed neighbour had asked for, and the next kind starts clean.
+            writer.get_extra_info("socket").setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, struct.pack("ii", 1, 0))
             writer.write(f"GET {path} HTTP/1.1\r\nHost: neighbour\r\n\r\n".encode())
             await reader.read()
             writer.close()

@@ -10,7 +10,8 @@ at an address that has, but never a light one.
 
 import contextlib
 import types
-from collections.abc import AsyncIterator, Awaitable, Generator, Iterator
+from collections.abc import AsyncIterator, Awaitable, Callable, Generator, Iterator
+from contextlib import AbstractAsyncContextManager
 from functools import partial
 from typing import Any, Final, TypeVar, cast
 
@@ -21,7 +22,7 @@ from samedeal_server.runtime.clock import Clock
 from samedeal_server.runtime.fair_queue import FairQueue
 from samedeal_server.runtime.group_commit import GroupCommit
 from samedeal_server.runtime.rate_limits import Bucket, RateLimits
-from samedeal_server.runtime.sessions import Asker, Session
+from samedeal_server.runtime.sessions import Asker, Session, Sponsor
 
 T = TypeVar("T")
 
@@ -29,6 +30,7 @@ _POINTS_PER_MS: Final = 10
 _REST_PER_MS: Final = 3
 _REST_PER_MS_ALONE: Final = 7  # One address gets only half of what browsing may take.
 _USUAL_RACING_COST: Final = 0.2  # Of the stated worst. It lets a thousand racers come back within a countdown.
+_SOCKET_COST: Final = Cost(10, Urgency.CONNECTING)
 _LIGHT_USE: Final = 0.1  # Of a connection's budget.
 
 
@@ -117,9 +119,17 @@ class Admission:
             else:
                 rest()
 
-    async def admit_http(self, asker: Asker, cost: Cost) -> None:
+    async def run_http(self, asker: Asker, cost: Cost, work: Callable[[], Awaitable[T]]) -> T:
         """An HTTP request has no connection to charge, so only its address pays."""
-        if self._rate_limits.enabled:
-            self._rate_limits.http_work.spend(asker.address, cost.points)
-            async with self.turn(asker, cost):
-                pass
+        if not self._rate_limits.enabled:
+            return await work()
+        self._rate_limits.http_work.spend(asker.address, cost.points)
+        async with self.turn(asker, cost):
+            pass
+        return await self.in_turns(asker, work())
+
+    def turn_for_socket(self, address: str) -> AbstractAsyncContextManager[None] | None:
+        """Returns None if a new socket may be read at once. Otherwise a racer's would wait behind a burst of them."""
+        if self._rate_limits.prompt_sockets.bucket(address).take(self._clock.steady_ms()):
+            return None
+        return self.turn(Sponsor(address), _SOCKET_COST)

@@ -39,6 +39,7 @@ class Placement(Enum):
 class Urgency(Enum):
     """Which queue a request waits in, if it must wait."""
 
+    CONNECTING = auto()  # A new socket, which has yet to say what it is for.
     ARRIVING = auto()  # A racer needs it to come back.
     RACING = auto()  # A racer needs it to begin or end a run.
     OTHER = auto()

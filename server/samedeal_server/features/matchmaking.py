@@ -11,6 +11,7 @@ from typing import Final
 from weakref import WeakKeyDictionary
 
 from msgspec import Struct
+from sqlalchemy import Connection
 
 from samedeal_protocol import limits, requests
 from samedeal_protocol.errors import ErrorCode, Refused
@@ -127,9 +128,13 @@ class Matchmaker:
         games, me = dict.fromkeys(map(game_named, [request.game, *request.games])), session.me
         if me.bot:
             raise Refused(ErrorCode.NOT_ALLOWED, "quick match is between people; a bot can join any race by its code")
-        ratings = await self._db.read(lambda db: {game: rating_of(db, me.player, game.name).points for game in games})
-        wait_ms = await self._db.read(partial(quits.wait_ms, player=me.player, now=self._clock.utc()))
-        blocked = await self._db.read(partial(contacts.blocked_by, player=me.player))
+        now = self._clock.utc()
+
+        def look_up(db: Connection) -> tuple[dict[Game, int], int, set[str]]:
+            ratings = {game: rating_of(db, me.player, game.name).points for game in games}
+            return ratings, quits.wait_ms(db, me.player, now), contacts.blocked_by(db, me.player)
+
+        ratings, wait_ms, blocked = await self._db.read(look_up)
         self._seating.require_free(session)
         self._seating.leave(session)
         now_ms = self._clock.play_ms()

@@ -98,7 +98,12 @@ class Connection(asyncio.BufferedProtocol):
             self._heard = True
             self._input.add(self, data)
         elif not self._protocol.eof_sent and not self._owes_answer:
-            self._receive_outside_session(data)
+            address = None if self._handshake_bytes else self._admitted.sockets.get(self)
+            if address and (turn := self._http.turn_for_socket(address)):
+                self._transport.pause_reading()
+                self._answering = self._tasks.spawn(self._receive_in_turn(turn, data))
+            else:
+                self._receive_outside_session(data)
 
     def eof_received(self) -> bool:
         """A client may close its half after an HTTP request, and still wait for the answer."""
@@ -223,6 +228,11 @@ class Connection(asyncio.BufferedProtocol):
     @property
     def _peer_host(self) -> str:
         return str((self._transport.get_extra_info("peername") or ("unknown",))[0])
+
+    async def _receive_in_turn(self, turn: contextlib.AbstractAsyncContextManager[None], data: bytes) -> None:
+        async with turn:
+            self.set_reading(True)
+            self._receive_outside_session(data)
 
     def _receive_outside_session(self, data: bytes) -> None:
         self._heard = True

@@ -1,5 +1,6 @@
 """The HTTP side: the page, health, metrics and the read-only API."""
 
+from functools import partial
 from http import HTTPStatus
 from typing import Final, TypeVar
 from urllib.parse import parse_qsl, quote, unquote
@@ -79,7 +80,7 @@ class HttpRoutes:
         self._seasons, self._exports, self._public_url = seasons, exports, config.public_url
         self.proxies = addresses.parse_networks(config.trusted_proxy)
         self._origins = [origin.lower().rstrip("/") for origin in config.origin]
-        self._games = describe_games()
+        self.turn_for_socket = admission.turn_for_socket
         self._origins_logged: set[str] = set()
 
     def count(self, request: Request, address: str) -> None:
@@ -134,7 +135,12 @@ class HttpRoutes:
             return (
                 plain(HTTPStatus.SERVICE_UNAVAILABLE, f"cannot save: {fault}") if fault else plain(HTTPStatus.OK, "ok")
             )
-        await self._admission.admit_http(Sponsor(address), _COSTS.get(parts[0], _FILE_COST))
+        cost = _COSTS.get(parts[0], _FILE_COST)
+        return await self._admission.run_http(
+            Sponsor(address), cost, partial(self._find, request, parts, query, address)
+        )
+
+    async def _find(self, request: Request, parts: list[str], query: str, address: str) -> Reply:
         if page := static.page(request.path, request.headers):
             return page
         if parts[0] in ("api", "metrics"):

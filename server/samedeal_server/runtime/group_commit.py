@@ -11,7 +11,6 @@ races stand still.
 
 import asyncio
 import math
-import sqlite3
 from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -19,7 +18,6 @@ from typing import Final, Protocol
 
 import structlog
 from sqlalchemy import Connection
-from sqlalchemy.exc import DataError, DBAPIError, IntegrityError
 
 from samedeal_protocol import limits
 from samedeal_protocol.errors import ErrorCode, Refused
@@ -31,7 +29,7 @@ from samedeal_server.runtime.sessions import OutgoingMessage, Peer
 from samedeal_server.runtime.storage import Storage
 from samedeal_server.store import journal as stored
 from samedeal_server.store import tail
-from samedeal_server.store.database import StorageFault
+from samedeal_server.store.database import StorageFault, is_storage_fault, savepoint
 
 Change = Callable[[Connection], object]
 # Opens a commit, given the play clock and the commit's number. It returns False if that commit has landed before.
@@ -48,7 +46,6 @@ _ROWS_COMPACTED_PER_COMMIT: Final = 20
 _RETRY_SECONDS: Final = 0.5
 _STALLED_MS: Final = 2_000
 _REMINDER_MS: Final = 60_000
-_BUGS: Final = (IntegrityError, DataError, sqlite3.IntegrityError, sqlite3.DataError)
 
 log = structlog.get_logger()
 
@@ -226,13 +223,10 @@ class GroupCommit:
 
 def _apply_alone(connection: Connection, change: Change) -> None:
     """Applies a change in a savepoint, and drops it if it has a bug. Retrying it would stop every race."""
-    savepoint = connection.begin_nested()
     try:
-        change(connection)
+        with savepoint(connection):
+            change(connection)
     except Exception as error:
-        if isinstance(error, DBAPIError | sqlite3.DatabaseError) and not isinstance(error, _BUGS):
+        if is_storage_fault(error):
             raise
-        savepoint.rollback()
         log.exception("a change could not be stored")
-    else:
-        savepoint.commit()

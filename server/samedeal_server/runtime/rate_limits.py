@@ -69,6 +69,7 @@ class RateLimits:
         self.enabled = enabled
         self.http_requests = RateLimit("requests", limits.HTTP_REQUESTS, clock, enabled)
         self.handshakes = RateLimit("connections", limits.HTTP_REQUESTS, clock, enabled)
+        self.prompt_sockets = RateLimit("connections", limits.PROMPT_SOCKETS, clock, enabled)
         self.messages = RateLimit("messages", limits.MESSAGES_PER_ADDRESS, clock, enabled)
         self.racing_work = RateLimit("requests", limits.WORK_PER_ADDRESS, clock, enabled)
         self.urgent_work = RateLimit("requests", limits.URGENT_WORK_PER_ADDRESS, clock, enabled)

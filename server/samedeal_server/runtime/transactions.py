@@ -15,7 +15,7 @@ from samedeal_server.runtime.group_commit import Change, GroupCommit
 from samedeal_server.runtime.health import FAILED
 from samedeal_server.runtime.sessions import Asker
 from samedeal_server.runtime.storage import Storage
-from samedeal_server.store.database import StorageFault
+from samedeal_server.store.database import StorageFault, savepoint
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -55,7 +55,7 @@ class Transactions:
 
         def attempt(connection: Connection) -> T | Refused | BadInput:
             try:
-                with connection.begin_nested():
+                with savepoint(connection):
                     return change(connection)
             except (Refused, BadInput) as refusal:
                 return refusal

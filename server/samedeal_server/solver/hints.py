@@ -42,6 +42,8 @@ def is_dead_end(position: Position) -> bool:
 
 def may_be_dead_end(position: Position) -> bool:
     """False if one move scores or turns up a card. It costs no more than listing the legal moves."""
+    if position.game.has_waste and position.unseen_in_stock:
+        return False
     for source, target, cards in map(parse_move, position.legal_moves):
         if source == DRAW:
             if position.unseen_in_stock:

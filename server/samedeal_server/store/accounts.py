@@ -6,7 +6,7 @@ from typing import Any, Final, NamedTuple
 from sqlalchemy import Connection, Row, bindparam, or_, select, update
 from sqlalchemy.exc import IntegrityError
 
-from samedeal_server.store.database import insert_if_absent
+from samedeal_server.store.database import FrequentStatement, insert_if_absent, savepoint
 from samedeal_server.store.players import Player, hashed
 from samedeal_server.store.schema import accounts, claims, players, tokens
 
@@ -47,8 +47,17 @@ _BY_TOKEN: Final = (
     .join(tokens, tokens.c.player == players.c.id)
     .where(tokens.c.hash == bindparam("hash"))
 )
+_BY_IDS: Final = _IDENTITIES.where(players.c.id.in_(bindparam("ids")))
 _LOGINS: Final = select(accounts.c.player, accounts.c.password)
-_ANY: Final = select(accounts.c.player).limit(1)
+_ONE: Final = select(accounts.c.player).limit(1)
+_ANY: Final = FrequentStatement(_ONE)
+_OF_PLAYER: Final = FrequentStatement(_ONE.filter_by(player=bindparam("player")))
+_ALIKE: Final = FrequentStatement(
+    _ONE.where(
+        or_(accounts.c.spelling == bindparam("spelling"), accounts.c.likeness == bindparam("likeness")),
+        accounts.c.player != bindparam("apart_from"),
+    )
+)
 
 
 def by_token(connection: Connection, token: str) -> Identity | None:
@@ -57,15 +66,15 @@ def by_token(connection: Connection, token: str) -> Identity | None:
 
 
 def by_ids(connection: Connection, ids: Collection[str]) -> list[Identity]:
-    return [_identity(row) for row in connection.execute(_IDENTITIES.where(players.c.id.in_(ids)))]
+    return [_identity(row) for row in connection.execute(_BY_IDS, {"ids": list(ids)})]
 
 
 def any_exist(connection: Connection) -> bool:
-    return connection.scalar(_ANY) is not None
+    return bool(_ANY.rows(connection, {}))
 
 
 def exists(connection: Connection, player: str) -> bool:
-    return connection.scalar(_ANY.filter_by(player=player)) is not None
+    return bool(_OF_PLAYER.rows(connection, {"player": player}))
 
 
 def handle_and_date(connection: Connection, player: str) -> tuple[str | None, str | None]:
@@ -74,8 +83,8 @@ def handle_and_date(connection: Connection, player: str) -> tuple[str | None, st
 
 
 def is_taken(connection: Connection, handle: Handle, apart_from: str = "") -> bool:
-    alike = or_(accounts.c.spelling == handle.spelling, accounts.c.likeness == handle.likeness)
-    return connection.scalar(_ANY.where(alike, accounts.c.player != apart_from)) is not None
+    keys = {"spelling": handle.spelling, "likeness": handle.likeness, "apart_from": apart_from}
+    return bool(_ALIKE.rows(connection, keys))
 
 
 def add(connection: Connection, login: Login, handle: Handle, now: str) -> bool:
@@ -86,7 +95,7 @@ def add(connection: Connection, login: Login, handle: Handle, now: str) -> bool:
 def replace_handle(connection: Connection, player: str, handle: Handle) -> bool:
     """Returns whether the handle was free."""
     try:
-        with connection.begin_nested():
+        with savepoint(connection):
             connection.execute(update(accounts).filter_by(player=player).values(_columns(handle)))
     except IntegrityError:
         return False

@@ -9,21 +9,21 @@ from sqlalchemy import ColumnElement, Connection, bindparam, exists, func, inser
 from samedeal_protocol.messages import Analysis
 from samedeal_server.store import careers, checks, eligibility, journal, leaderboard_rows, mentions, quits, ratings
 from samedeal_server.store.damage import Damage, as_bytes, keep_copy, set_aside
-from samedeal_server.store.database import insert_if_absent
+from samedeal_server.store.database import FrequentStatement, insert_if_absent
 from samedeal_server.store.finished_race import FinishedRace
 from samedeal_server.store.schema import analyses, players, races, results
 
 SET_ASIDE = b"set aside"  # In place of a race's events. It does not decode.
 _PIECE_BYTES = 2**20
-# Racers wait for the commit that files a race, and building a statement costs more than running it.
-_ADD_RACE, _ADD_RESULT = insert(races), insert(results)
+_ADD_RACE, _ADD_RESULT = FrequentStatement(insert(races)), FrequentStatement(insert(results))
+_SIZE = FrequentStatement(select(func.length(races.c.events)).where(races.c.id == bindparam("race")))
 # Two nodes that write one player's rating and leaderboard rows take turns.
 _LOCK_PLAYERS = select(players.c.id).where(players.c.id.in_(bindparam("ids"))).order_by(players.c.id).with_for_update()
 
 
 def finish(connection: Connection, race: FinishedRace) -> None:
     """Moves a race from the journal to the archive. Its id is a primary key, so this can happen only once."""
-    connection.execute(_ADD_RACE, {"id": race.id, "code": race.code, "finished": race.finished, "events": race.events})
+    _ADD_RACE.run(connection, {"id": race.id, "code": race.code, "finished": race.finished, "events": race.events})
     journal.forget(connection, race.id)
     mentions.note_race(connection, race)
     if race.ranked:
@@ -43,6 +43,7 @@ def finish(connection: Connection, race: FinishedRace) -> None:
             "won": row.score == race.cards,
             "turned_up": row.turned_up,
             "mu_change": changes.get(row.player),
+            "mu_refunded": None,
             "ranked": verdicts[row.player].ranked,
             "reason": verdicts[row.player].reason,
             "against_new": verdicts[row.player].against_new,
@@ -50,7 +51,7 @@ def finish(connection: Connection, race: FinishedRace) -> None:
         for row in race.standings
     ]
     if rows:
-        connection.execute(_ADD_RESULT, [shared_by_all | row for row in rows])
+        _ADD_RESULT.run_each(connection, [shared_by_all | row for row in rows])
         careers.add_race(connection, race.id)
     if race.ranked:
         for row in race.standings:
@@ -107,8 +108,7 @@ def set_events_aside(connection: Connection, damage: Damage) -> None:
 
 def size_of(connection: Connection, race: str) -> int | None:
     """Returns how many bytes a race's events take, or None if the archive has no such race."""
-    size: int | None = connection.scalar(select(func.length(races.c.events)).where(races.c.id == race))
-    return size
+    return next((size for (size,) in _SIZE.rows(connection, {"race": race})), None)
 
 
 def holds(connection: Connection, race: str) -> bool:

@@ -4,6 +4,7 @@ from typing import Final, NamedTuple
 
 from sqlalchemy import Connection, delete, func, select, text
 
+from samedeal_server.store.database import FrequentStatement
 from samedeal_server.store.schema import careers
 
 # Private races have rows of their own, since only the player is shown them. A result that was struck, or too
@@ -28,7 +29,7 @@ ON CONFLICT (player, game, private) DO UPDATE SET
         THEN excluded.best_score ELSE careers.best_score END,
     total_score = careers.total_score + excluded.total_score
 """
-_ADD_RACE: Final = text(_ADD.format(which="race = :race"))
+_ADD_RACE: Final = FrequentStatement(text(_ADD.format(which="race = :race")))
 _ADD_HISTORY: Final = text(_ADD.format(which="player = :player AND game = :game"))
 
 
@@ -45,7 +46,7 @@ class Totals(NamedTuple):
 
 def add_race(connection: Connection, race: str) -> None:
     """Counts the results of a race that has just been archived."""
-    connection.execute(_ADD_RACE, {"race": race})
+    _ADD_RACE.run(connection, {"race": race})
 
 
 def recount(connection: Connection, player: str, game: str) -> None:

@@ -3,14 +3,17 @@
 from collections.abc import Collection
 from typing import Final, NamedTuple
 
-from sqlalchemy import Connection, delete, func, select, update
+from sqlalchemy import Connection, bindparam, delete, func, select, update
 
 from samedeal_protocol import limits
-from samedeal_server.store.database import insert_if_absent
+from samedeal_server.store.database import FrequentStatement, insert_if_absent
 from samedeal_server.store.players import Player
 from samedeal_server.store.schema import contacts, players
 
 _NAMESAKES: Final = 200
+_BLOCKED: Final = FrequentStatement(
+    select(contacts.c.other).where(contacts.c.player == bindparam("player"), contacts.c.blocked)
+)
 
 
 class StoredContact(NamedTuple):
@@ -48,7 +51,7 @@ def mark(connection: Connection, player: str, other: str, marks: dict[str, bool]
 
 
 def blocked_by(connection: Connection, player: str) -> set[str]:
-    return set(connection.scalars(select(contacts.c.other).where(contacts.c.player == player, contacts.c.blocked)))
+    return {other for (other,) in _BLOCKED.rows(connection, {"player": player})}
 
 
 def has_blocked(connection: Connection, player: str, other: str) -> bool:

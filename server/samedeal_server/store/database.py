@@ -4,17 +4,19 @@ import contextlib
 import sqlite3
 import threading
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator
-from typing import Any, TypeVar
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, Final, TypeVar
 
-from sqlalchemy import Connection, Engine, Insert, Table, Update, inspect, text
+from sqlalchemy import Connection, Delete, Engine, Insert, Select, Table, TextClause, Update, inspect, text
 from sqlalchemy.dialects import sqlite
-from sqlalchemy.exc import DBAPIError, IntegrityError
+from sqlalchemy.exc import DataError, DBAPIError, IntegrityError
 
 from samedeal_protocol.errors import BadInput, SamedealError
 from samedeal_server.store import schema
 
 T = TypeVar("T")
+
+_BUGS: Final = (IntegrityError, DataError, sqlite3.IntegrityError, sqlite3.DataError)
 
 
 class StorageFault(SamedealError):
@@ -99,17 +101,56 @@ class Database(ABC):
 
 
 class FrequentStatement:
-    """A statement of every commit. SQLite's driver runs it directly, at a fraction of what SQLAlchemy costs."""
+    """A statement that racers wait for. SQLite's driver runs it directly, at a fraction of what SQLAlchemy costs.
 
-    def __init__(self, statement: Insert | Update) -> None:
-        self._statement = statement
-        self._for_sqlite = str(statement.compile(dialect=sqlite.dialect(paramstyle="named")))
+    So it cannot hold an `IN` with a list, an insert needs every column, and SQLite returns a boolean as 0 or 1.
+    """
+
+    def __init__(self, statement: Select[*tuple[Any, ...]] | Insert | Update | Delete | TextClause) -> None:
+        self._statement, compiled = statement, statement.compile(dialect=sqlite.dialect(paramstyle="named"))
+        self._for_sqlite = str(compiled)
+        self._constants = {name: value for name, value in compiled.params.items() if value is not None}
 
     def run(self, connection: Connection, values: dict[str, Any]) -> int:
         """Returns the number of rows that an update changed."""
-        if isinstance(driver := connection.connection.driver_connection, sqlite3.Connection):
-            return driver.execute(self._for_sqlite, values).rowcount
+        if driver := _sqlite_driver(connection):
+            return driver.execute(self._for_sqlite, self._constants | values).rowcount
         return connection.execute(self._statement, values).rowcount
+
+    def run_each(self, connection: Connection, rows: list[dict[str, Any]]) -> None:
+        if driver := _sqlite_driver(connection):
+            driver.executemany(self._for_sqlite, [self._constants | values for values in rows])
+        elif rows:
+            connection.execute(self._statement, rows)
+
+    def rows(self, connection: Connection, values: dict[str, Any]) -> Sequence[Sequence[Any]]:
+        if driver := _sqlite_driver(connection):
+            return driver.execute(self._for_sqlite, self._constants | values).fetchall()
+        return connection.execute(self._statement, values).all()
+
+
+# SQLAlchemy would give each savepoint a new name, and so compile it anew. In both databases a name means the latest.
+_SAVE, _ROLL_BACK, _RELEASE = (
+    FrequentStatement(text(f"{verb} attempt")) for verb in ("SAVEPOINT", "ROLLBACK TO SAVEPOINT", "RELEASE SAVEPOINT")
+)
+
+
+@contextlib.contextmanager
+def savepoint(connection: Connection) -> Iterator[None]:
+    """An error undoes what was written inside, and the transaction can go on, unless the storage is at fault."""
+    _SAVE.run(connection, {})
+    try:
+        yield
+    except Exception as error:
+        if not is_storage_fault(error):
+            _ROLL_BACK.run(connection, {})
+            _RELEASE.run(connection, {})
+        raise
+    _RELEASE.run(connection, {})
+
+
+def is_storage_fault(error: Exception) -> bool:
+    return isinstance(error, DBAPIError | sqlite3.DatabaseError) and not isinstance(error, _BUGS)
 
 
 def insert_if_absent(connection: Connection, table: Table, row: dict[str, object]) -> bool:
@@ -123,13 +164,18 @@ def insert_if_absent(connection: Connection, table: Table, row: dict[str, object
 def as_storage_fault() -> Iterator[None]:
     try:
         yield
-    except IntegrityError:
+    except (IntegrityError, sqlite3.IntegrityError):
         raise  # A bug of ours, not a fault of the storage.
     except DBAPIError as error:
         # The first line only: PostgreSQL goes on to quote rows.
         raise StorageFault(str(error.orig).partition("\n")[0]) from None
     except sqlite3.DatabaseError as error:
         raise StorageFault(str(error)) from None
+
+
+def _sqlite_driver(connection: Connection) -> sqlite3.Connection | None:
+    driver = connection.connection.driver_connection
+    return driver if isinstance(driver, sqlite3.Connection) else None
 
 
 def _revision(connection: Connection) -> str | None:

@@ -2,13 +2,14 @@
 
 from collections.abc import Collection
 
-from sqlalchemy import Connection, delete, select, update
+from sqlalchemy import Connection, bindparam, delete, select, update
 
 from samedeal_protocol.messages import Device
 from samedeal_server.store.players import hashed
 from samedeal_server.store.schema import claims, tokens
 
 _ID_BYTES = 6
+_OF_PLAYERS = select(tokens.c.hash).where(tokens.c.player.in_(bindparam("ids")))
 
 
 def id_of(token: str) -> str:
@@ -30,7 +31,7 @@ def note_use(connection: Connection, token: str, label: str | None, today: str) 
 
 def revoked(connection: Connection, players: Collection[str], among: Collection[str]) -> set[str]:
     """Returns those of these players' tokens that no longer work."""
-    working = set(connection.scalars(select(tokens.c.hash).where(tokens.c.player.in_(players))))
+    working = set(connection.scalars(_OF_PLAYERS, {"ids": list(players)}))
     return {token for token in among if hashed(token) not in working}
 
 

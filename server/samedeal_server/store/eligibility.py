@@ -4,15 +4,33 @@ from collections.abc import Iterable
 from datetime import datetime, timedelta
 from typing import Final, NamedTuple
 
-from sqlalchemy import Connection, and_, or_, select
+from sqlalchemy import Connection, and_, bindparam, or_, select
 
 from samedeal_protocol import limits
 from samedeal_protocol.messages import Exclusion, Standing
 from samedeal_server.store import accounts, ratings
+from samedeal_server.store.database import FrequentStatement
 from samedeal_server.store.finished_race import FinishedRace
 from samedeal_server.store.schema import players, results
 
 _MATCHES_READ: Final = 1_000  # Of one player. This runs in a commit, which racers wait for.
+_THEIRS: Final = results.alias("theirs")
+_LATEST: Final = (
+    select(results)
+    .where(results.c.player == bindparam("player"), results.c.game == bindparam("game"))
+    .where(results.c.finished >= bindparam("since"))
+    .order_by(results.c.finished.desc())
+    .limit(_MATCHES_READ)
+)
+_AGAINST: Final = FrequentStatement(
+    _LATEST.with_only_columns(_THEIRS.c.place - results.c.place)
+    .join_from(results, _THEIRS, and_(_THEIRS.c.race == results.c.race, _THEIRS.c.player == bindparam("opponent")))
+    .where(or_(results.c.mu_change.is_not(None), _THEIRS.c.mu_change.is_not(None)))
+)
+_AGAINST_NEW: Final = FrequentStatement(
+    _LATEST.with_only_columns(results.c.mu_change).where(results.c.against_new, results.c.mu_change.is_not(None))
+)
+_BANNED: Final = FrequentStatement(select(players.c.id).filter_by(id=bindparam("player"), banned=True))
 
 TOO_FAST: Final = f"Not ranked: faster than hands can play, at over {limits.INPUTS_PER_SECOND} moves a second."
 _MESSAGES: Final = {
@@ -111,27 +129,17 @@ def _has_full_lead(outcomes: Iterable[float]) -> bool:
 
 
 def _against(connection: Connection, player: Standing, opponent: Standing, game: str, since: str) -> list[float]:
-    theirs = results.alias("theirs")
-    query = (
-        select(theirs.c.place - results.c.place)
-        .join_from(results, theirs, and_(theirs.c.race == results.c.race, theirs.c.player == opponent.player))
-        .where(results.c.player == player.player, results.c.finished >= since, results.c.game == game)
-        .where(or_(results.c.mu_change.is_not(None), theirs.c.mu_change.is_not(None)))
+    found = _AGAINST.rows(
+        connection, {"player": player.player, "opponent": opponent.player, "game": game, "since": since}
     )
-    return list(connection.scalars(query.order_by(results.c.finished.desc()).limit(_MATCHES_READ)))[::-1]
+    return [outcome for (outcome,) in reversed(found)]
 
 
 def _against_new(connection: Connection, player: Standing, game: str, since: str) -> list[float]:
     """It reads only the player's own rows, so deleting an opponent's account resets nothing."""
-    query = select(results.c.mu_change).where(
-        results.c.player == player.player,
-        results.c.finished >= since,
-        results.c.game == game,
-        results.c.against_new,
-        results.c.mu_change.is_not(None),
-    )
-    return list(connection.scalars(query.order_by(results.c.finished.desc()).limit(_MATCHES_READ)))[::-1]
+    found = _AGAINST_NEW.rows(connection, {"player": player.player, "game": game, "since": since})
+    return [outcome for (outcome,) in reversed(found)]
 
 
 def _is_banned(connection: Connection, player: str) -> bool:
-    return bool(connection.scalar(select(players.c.banned).filter_by(id=player)))
+    return bool(_BANNED.rows(connection, {"player": player}))

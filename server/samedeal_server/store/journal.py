@@ -13,7 +13,8 @@ from samedeal_server.store.schema import attempts, journal, runs, server
 
 GAP: Final = b""  # Stands among a race's chunks where events are missing. It does not decode.
 
-_FORGET = delete(journal).where(journal.c.race == bindparam("id"))
+_BEGIN: Final = FrequentStatement(insert(journal))
+_FORGET: Final = FrequentStatement(delete(journal).where(journal.c.race == bindparam("id")))
 _BEAT: Final = FrequentStatement(
     update(server)
     .where(server.c.commits != bindparam("number"))
@@ -41,7 +42,7 @@ def beat(connection: Connection, clock_ms: int, commit_number: int) -> bool:
 
 def begin(connection: Connection, openings: Sequence[tuple[str, bytes]]) -> None:
     """Stores the first event of each race, bypassing the tail. A race is unfinished for as long as that row stands."""
-    connection.execute(insert(journal), [{"race": race, "number": 0, "events": events} for race, events in openings])
+    _BEGIN.run_each(connection, [{"race": race, "number": 0, "events": events} for race, events in openings])
 
 
 def unfinished(connection: Connection) -> dict[str, list[bytes]]:
@@ -74,7 +75,7 @@ def holds(connection: Connection, race: str) -> bool:
 
 
 def forget(connection: Connection, race: str) -> None:
-    connection.execute(_FORGET, {"id": race})
+    _FORGET.run(connection, {"id": race})
 
 
 def damage_to(race: str, cause: str) -> damage.Damage:

@@ -1,17 +1,31 @@
 """Writing a player's leaderboard rows from their ranked results."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from datetime import date
 from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, bindparam, delete, insert, select, update
 
 from samedeal_server.store import ratings
+from samedeal_server.store.database import FrequentStatement
 from samedeal_server.store.schema import marks, players, results
 
 _MS_SPAN = 10**7  # More than any race lasts, so that no time outweighs a card.
 _TURNED_UP_SPAN = 1000  # More than any deck has, so that no number of cards turned up outweighs one scored.
 _PROVISIONAL_SPAN = 10**15  # Far more than any rating outweighs, so that provisional ones come last.
+
+_ADD = FrequentStatement(insert(marks))
+_OWN = delete(marks).filter_by(player=bindparam("player"), game=bindparam("game"))
+_REMOVE_ALL = FrequentStatement(_OWN)
+_REMOVE_DAY = FrequentStatement(_OWN.where((marks.c.day == "") | (marks.c.day == bindparam("day"))))
+_IS_BOT = FrequentStatement(select(players.c.bot).filter_by(id=bindparam("player"), banned=False, deleted=False))
+_RANKED = results.c.player == bindparam("player"), results.c.ranked, results.c.game == bindparam("game")
+_RUNS = select(*results.c["day", "score", "ms", "race", "turned_up"]).where(
+    *_RANKED, results.c.for_bots == bindparam("bot")
+)
+_DAILIES = FrequentStatement(_RUNS.where(results.c.day.is_not(None)))
+_FASTEST = FrequentStatement(_RUNS.where(results.c.won).order_by(results.c.ms, results.c.finished).limit(1))
+_DAYS = FrequentStatement(select(results.c.day).where(*_RANKED, results.c.day.is_not(None)))
 
 
 class Streaks(NamedTuple):
@@ -35,8 +49,7 @@ def streaks(days: Iterable[str]) -> Streaks:
 
 
 def streaks_of(connection: Connection, player: str, game: str) -> Streaks:
-    days = select(results.c.day).where(results.c.player == player, results.c.ranked, results.c.game == game)
-    return streaks(connection.scalars(days.where(results.c.day.is_not(None))))
+    return streaks(day for (day,) in _DAYS.rows(connection, {"player": player, "game": game}))
 
 
 def mark_row(
@@ -68,39 +81,25 @@ def set_ratings(connection: Connection, by_player_and_game: Mapping[tuple[str, s
 
 def refresh(connection: Connection, player: str, game: str, *, only_day: str | None = None) -> None:
     """Rewrites the rows that span all days, and the daily rows: all of them, or that of `only_day`."""
-    stale = delete(marks).where(marks.c.player == player, marks.c.game == game)
-    connection.execute(stale if only_day is None else stale.where(marks.c.day.in_(("", only_day))))
-    is_bot = connection.scalar(select(players.c.bot).filter_by(id=player, banned=False, deleted=False))
-    if is_bot is None:
+    whose: dict[str, Any] = {"player": player, "game": game}
+    if only_day is None:
+        _REMOVE_ALL.run(connection, whose)
+    else:
+        _REMOVE_DAY.run(connection, whose | {"day": only_day})
+    if not (listed := _IS_BOT.rows(connection, {"player": player})):
         return
-    columns = select(results.c.race, results.c.day, results.c.score, results.c.ms, results.c.won, results.c.turned_up)
-    ranked = connection.execute(
-        columns.where(
-            results.c.player == player, results.c.ranked, results.c.game == game, results.c.for_bots == is_bot
-        )
-    ).all()
-    daily = "bots" if is_bot else "daily"
-    rows = [
-        mark_row(player, daily, game, result.day, result.score, result.ms, result.race, result.turned_up)
-        for result in ranked
-        if result.day and only_day in (None, result.day)
-    ]
+    is_bot = whose["bot"] = bool(listed[0][0])
+    dailies = _DAILIES.rows(connection, whose)
+    board = "bots" if is_bot else "daily"
+    rows = [mark_row(player, board, game, day, *run) for day, *run in dailies if only_day in (None, day)]
     if not is_bot:
-        rows += _career_rows(connection, player, game, ranked)
-    if rows:
-        connection.execute(insert(marks), rows)
-
-
-def _career_rows(connection: Connection, player: str, game: str, ranked: Sequence[Any]) -> list[dict[str, Any]]:
-    rows = []
-    if wins := [result for result in ranked if result.won]:
-        fastest = min(wins, key=lambda result: result.ms)
-        rows.append(mark_row(player, "fastest", game, "", fastest.score, fastest.ms, fastest.race))
-    if longest := streaks(result.day for result in ranked if result.day).longest:
-        rows.append(mark_row(player, "streaks", game, "", longest, 0, None))
-    if (rating := ratings.rating_of(connection, player, game)).races:
-        rows.append(_rating_row(player, game, rating))
-    return rows
+        for _, score, ms, race, _ in _FASTEST.rows(connection, whose):
+            rows.append(mark_row(player, "fastest", game, "", score, ms, race))
+        if longest := streaks(day for day, *_ in dailies).longest:
+            rows.append(mark_row(player, "streaks", game, "", longest, 0, None))
+        if (rating := ratings.rating_of(connection, player, game)).races:
+            rows.append(_rating_row(player, game, rating))
+    _ADD.run_each(connection, rows)
 
 
 def _rating_row(player: str, game: str, rating: ratings.Rating) -> dict[str, Any]:

@@ -26,6 +26,7 @@ from samedeal_server.store.tournaments import DELETED_NAME
 from samedeal_server.tournament.model import Mark, Outcome, Pairing, Stage
 
 _read_outcome = msgspec.json.Decoder(Outcome).decode
+_read_deal = msgspec.json.Decoder(tuple[Deal, bool]).decode
 _STAGES: Final = list(Stage)
 _DECIDE: Final = FrequentStatement(
     update(pairings)
@@ -43,6 +44,13 @@ _UNDECIDED: Final = (
     .where(pairings.c.tournament == bindparam("id"), pairings.c.stage < Stage.DECIDED.value)
     .group_by(pairings.c.stage)
 )
+_UNOPENED: Final = FrequentStatement(
+    select(*pairings.c["race", "round", "first", "second", "deal"])
+    .where(pairings.c.tournament == bindparam("id"), pairings.c.stage == Stage.UNOPENED.value)
+    .order_by(pairings.c.round, pairings.c.leg)
+    .limit(bindparam("most"))
+)
+_ENTRANTS: Final = select(*players.c["id", "name", "bot"]).where(players.c.id.in_(bindparam("ids")))
 _OPEN_OF_PLAYER: Final = union_all(
     *(
         select(pairings.c.tournament, pairings.c.race, pairings.c.round, players.c.name)
@@ -122,19 +130,18 @@ def _those(connection: Connection, tournament: str, which: ColumnElement[bool]) 
 
 
 def unopened(connection: Connection, tournament: str, most: int) -> list[Unopened]:
-    waiting = select(pairings).where(pairings.c.tournament == tournament, pairings.c.stage == Stage.UNOPENED.value)
-    rows = connection.execute(waiting.order_by(pairings.c.round, pairings.c.leg).limit(most)).all()
-    ids = [player for row in rows for player in (row.first, row.second)]
-    known = connection.execute(select(*players.c["id", "name", "bot"]).where(players.c.id.in_(ids)))
+    rows = _UNOPENED.rows(connection, {"id": tournament, "most": most})
+    ids = [player for _, _, first, second, _ in rows for player in (first, second)]
+    known = connection.execute(_ENTRANTS, {"ids": ids})
     entrants = {id_: Entrant(id_, DELETED_NAME) for id_ in ids} | {who.id: Entrant(*who) for who in known}
     return [
         Unopened(
-            row.race,
-            row.round,
-            [entrants[row.first], entrants[row.second]],
-            *(msgspec.json.decode(row.deal, type=tuple[Deal, bool]) if row.deal else (None, False)),
+            race,
+            round_,
+            [entrants[first], entrants[second]],
+            *(_read_deal(deal) if deal else (None, False)),
         )
-        for row in rows
+        for race, round_, first, second, deal in rows
     ]
 
 

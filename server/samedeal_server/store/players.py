@@ -4,10 +4,11 @@ import hashlib
 from collections.abc import Collection
 from typing import NamedTuple
 
-from sqlalchemy import Connection, delete, exists, insert, or_, select, update
+from sqlalchemy import Connection, bindparam, delete, exists, insert, or_, select, update
 
 from samedeal_protocol import limits
 from samedeal_server.store import mentions
+from samedeal_server.store.database import FrequentStatement
 from samedeal_server.store.schema import (
     accounts,
     actions,
@@ -21,6 +22,13 @@ from samedeal_server.store.schema import (
 )
 
 _HAS_ACCOUNT = exists().where(accounts.c.player == players.c.id)
+_ADD, _ADD_TOKEN = FrequentStatement(insert(players)), FrequentStatement(insert(tokens))
+_THIS = players.c.id == bindparam("player")
+_NOTE_VISIT = FrequentStatement(
+    update(players).where(_THIS).values(seen_day=bindparam("today"), bot=bindparam("is_bot"))
+)
+_MAY_RENAME = FrequentStatement(select(players.c.id).where(_THIS, ~players.c.name_locked, ~_HAS_ACCOUNT))
+_RENAME = FrequentStatement(update(players).where(_THIS, ~players.c.deleted).values(name=bindparam("new_name")))
 
 
 class Player(NamedTuple):
@@ -36,7 +44,7 @@ class Player(NamedTuple):
 
 
 def add(connection: Connection, player: Player, token: str, label: str | None = None) -> None:
-    connection.execute(insert(players), player._asdict())
+    _ADD.run(connection, player._asdict())
     _add_token(connection, player.id, token, player.seen_day, label)
 
 
@@ -55,7 +63,7 @@ def lock(connection: Connection, player: str) -> None:
 
 def rename(connection: Connection, player: str, name: str) -> None:
     """Every change of a name comes here, so that the archive follows it."""
-    connection.execute(update(players).filter_by(id=player, deleted=False).values(name=name))
+    _RENAME.run(connection, {"player": player, "new_name": name})
     mentions.note_renamed(connection, player)
 
 
@@ -86,10 +94,9 @@ def by_ids(connection: Connection, ids: Collection[str]) -> list[Player]:
 
 
 def note_visit(connection: Connection, player: Player, *, is_renamed: bool) -> None:
-    connection.execute(update(players).filter_by(id=player.id).values(seen_day=player.seen_day, bot=player.bot))
+    _NOTE_VISIT.run(connection, {"player": player.id, "today": player.seen_day, "is_bot": player.bot})
     # The name may have been locked, or have become a handle, since it was read.
-    is_free = select(players.c.id).where(~players.c.name_locked, ~_HAS_ACCOUNT).filter_by(id=player.id)
-    if is_renamed and connection.scalar(is_free):
+    if is_renamed and _MAY_RENAME.rows(connection, {"player": player.id}):
         rename(connection, player.id, player.name)
 
 
@@ -110,7 +117,7 @@ def idle_guests(connection: Connection, seen_before_day: str, most: int) -> list
 
 def _add_token(connection: Connection, player: str, token: str, today: str, label: str | None = None) -> None:
     row = {"hash": hashed(token), "player": player, "label": label, "added_day": today, "seen_day": today}
-    connection.execute(insert(tokens), row)
+    _ADD_TOKEN.run(connection, row)
 
 
 def hashed(token: str) -> bytes:

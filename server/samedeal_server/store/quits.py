@@ -3,12 +3,19 @@
 from datetime import datetime, timedelta
 from typing import Final
 
-from sqlalchemy import Connection, delete, insert, select
+from sqlalchemy import Connection, bindparam, delete, insert, select
 
 from samedeal_protocol import limits
+from samedeal_server.store.database import FrequentStatement
 from samedeal_server.store.schema import quits, results
 
 _REMEMBERED: Final = timedelta(hours=limits.QUIT_HOURS)
+_NEWEST: Final = FrequentStatement(
+    select(quits.c.finished)
+    .filter_by(player=bindparam("player"))
+    .order_by(quits.c.finished.desc())
+    .limit(limits.QUIT_MATCHES)
+)
 
 
 def add(connection: Connection, player: str, race: str, finished: str) -> None:
@@ -17,8 +24,7 @@ def add(connection: Connection, player: str, race: str, finished: str) -> None:
 
 def wait_ms(connection: Connection, player: str, now: datetime) -> int:
     """Returns how long this player must still wait for a match. Matches played since a quit make up for it."""
-    newest = select(quits.c.finished).filter_by(player=player).order_by(quits.c.finished.desc())
-    times = [datetime.fromisoformat(text) for text in connection.scalars(newest.limit(limits.QUIT_MATCHES))]
+    times = [datetime.fromisoformat(text) for (text,) in _NEWEST.rows(connection, {"player": player})]
     times = [time for time in times if now - time < _REMEMBERED]
     if len(times) <= limits.FREE_QUITS:
         return 0

@@ -4,14 +4,18 @@ from collections.abc import Collection, Mapping
 from typing import Final, NamedTuple
 
 from openskill.models import PlackettLuce
-from sqlalchemy import Connection, delete, insert, select, update
+from sqlalchemy import Connection, bindparam, delete, insert, select, update
 
 from samedeal_protocol import limits
+from samedeal_server.store.database import FrequentStatement
 from samedeal_server.store.schema import ratings
 
 _MODEL: Final = PlackettLuce()
 _POINTS_PER_MU: Final = 40
 _FIRST_RATING: Final = 1500
+_THIS_RATING: Final = ratings.c.player == bindparam("player"), ratings.c.game == bindparam("game")
+_GET: Final = FrequentStatement(select(*ratings.c["mu", "sigma", "races"]).where(*_THIS_RATING))
+_REMOVE, _ADD = FrequentStatement(delete(ratings).where(*_THIS_RATING)), FrequentStatement(insert(ratings))
 
 
 class Rating(NamedTuple):
@@ -35,9 +39,8 @@ def as_points(mu_change: float) -> int:
 
 
 def rating_of(connection: Connection, player: str, game: str) -> Rating:
-    columns = select(ratings.c.mu, ratings.c.sigma, ratings.c.races)
-    row = connection.execute(columns.where(ratings.c.player == player, ratings.c.game == game)).first()
-    return Rating(*row) if row else Rating()
+    found = _GET.rows(connection, {"player": player, "game": game})
+    return Rating(*found[0]) if found else Rating()
 
 
 def rate(
@@ -51,9 +54,9 @@ def rate(
     for (player, old), (new,) in zip(before.items(), after, strict=True):
         if only is not None and player not in only:
             continue
-        connection.execute(delete(ratings).where(ratings.c.player == player, ratings.c.game == game))
+        _REMOVE.run(connection, {"player": player, "game": game})
         row = {"player": player, "game": game, "mu": new.mu, "sigma": new.sigma, "races": old.races + 1}
-        connection.execute(insert(ratings), row)
+        _ADD.run(connection, row)
         changes[player] = new.mu - old.mu
     return changes
 

@@ -15,11 +15,11 @@ from typing import Annotated, Final
 
 import msgpack
 import msgspec
-from sqlalchemy import Connection, and_, delete, insert, inspect, select, text, update
+from sqlalchemy import Connection, and_, bindparam, delete, insert, inspect, select, text, update
 
 from samedeal_server.store.damage import Damage, as_bytes, keep_copy
 from samedeal_server.store.database import FrequentStatement
-from samedeal_server.store.schema import journal, journal_tail, server
+from samedeal_server.store.schema import journal_tail, server
 
 NO_NODE: Final = 0  # Owns the tail of a server that holds no lease.
 
@@ -31,12 +31,20 @@ _PACKED_RACE_ID: Final = re.compile(rb"\xb8([0-9a-z]{24})")
 
 _APPEND: Final = FrequentStatement(insert(journal_tail))
 # A compaction that was cut short has left rows that begin with the same event, and hold no more than these.
-_UPSERT: Final = text(
-    "INSERT INTO journal (race, number, events) VALUES (:race, :number, :events)"
-    " ON CONFLICT (race, number) DO UPDATE SET events = excluded.events"
+_FILE_IF_UNFINISHED: Final = FrequentStatement(
+    text(
+        "INSERT INTO journal (race, number, events)"
+        " SELECT race, :number, :events FROM journal WHERE race = :race AND number = 0"
+        " ON CONFLICT (race, number) DO UPDATE SET events = excluded.events"
+    )
 )
 _ROWS: Final = select(journal_tail.c.node, journal_tail.c.number, as_bytes(journal_tail.c.events)).order_by(
     journal_tail.c.node, journal_tail.c.number
+)
+_UNREAD: Final = FrequentStatement(
+    _ROWS.where(journal_tail.c.node == bindparam("node"), journal_tail.c.number > bindparam("after")).limit(
+        bindparam("most")
+    )
 )
 
 
@@ -62,9 +70,8 @@ class MergedRows:
 
     def read_on(self, connection: Connection, node: int, most_rows: int) -> tuple[bool, list[Damage]]:
         """Adds the next rows of a node's tail. Returns whether there may be more, and what was damaged."""
-        unread = _ROWS.where(journal_tail.c.node == node, journal_tail.c.number > self.read_through)
-        rows = connection.execute(unread.limit(most_rows)).all()
-        self.read_through = rows[-1].number if rows else self.read_through
+        rows = _UNREAD.rows(connection, {"node": node, "after": self.read_through, "most": most_rows})
+        self.read_through = max((number for _, number, _ in rows), default=self.read_through)
         return len(rows) == most_rows, [damage for row in rows if (damage := self.add(*row))]
 
     def add(self, node: int, number: int, packed: bytes) -> Damage | None:
@@ -127,14 +134,12 @@ class Compaction:
             self._unwritten = sorted(filter(str.isalnum, self._merged.by_race))
 
     def _write(self, connection: Connection, races: list[str]) -> None:
-        unfinished = select(journal.c.race).where(journal.c.race.in_(races), journal.c.number == 0)
         rows = [
             {"race": race, "number": number, "events": events}
-            for race in connection.scalars(unfinished)
+            for race in races
             for number, events in self._merged.take(race).items()
         ]
-        if rows:
-            connection.execute(_UPSERT, rows)
+        _FILE_IF_UNFINISHED.run_each(connection, rows)
 
 
 def _salvage(packed: bytes) -> tuple[dict[str, _Entry], str]:

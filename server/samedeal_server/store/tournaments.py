@@ -9,7 +9,7 @@ from collections.abc import Collection
 from typing import Any, Final, NamedTuple
 
 import msgspec
-from sqlalchemy import ColumnElement, Connection, Row, Select, exists, func, insert, or_, select, update
+from sqlalchemy import ColumnElement, Connection, Row, Select, bindparam, exists, func, insert, or_, select, update
 
 from samedeal_protocol.messages import TournamentSetup
 from samedeal_server.store.schema import entries, nodes, pairings, players, tournaments
@@ -27,7 +27,17 @@ _VERSIONS: Final = select(
     tournaments.c.revision,
     select(func.sum(entries.c.changes + 1)).where(_ITS_ENTRIES).scalar_subquery(),
     select(func.sum(pairings.c.stage + 1)).where(pairings.c.tournament == tournaments.c.id).scalar_subquery(),
+).where(tournaments.c.id.in_(bindparam("ids")))
+_BY_ID: Final = _WITH_ORGANISER.where(tournaments.c.id == bindparam("id"))
+
+_DIRECTOR: Final = tournaments.c.node
+_IS_LEADERLESS: Final = or_(
+    _DIRECTOR.is_(None), (bindparam("asking_node") != _DIRECTOR) & _DIRECTOR.not_in(select(nodes.c.id))
 )
+_DUE: Final = select(tournaments.c.id, tournaments.c.starts_ms, IS_LIVE, _DIRECTOR, _IS_LEADERLESS).where(
+    tournaments.c.due_ms <= bindparam("now_ms")
+)
+_NEXT_DUE: Final = select(func.min(tournaments.c.due_ms)).where(tournaments.c.due_ms > bindparam("now_ms"))
 
 
 class Version(NamedTuple):
@@ -79,12 +89,12 @@ def note_unattended(connection: Connection, tournament: str, in_a_row: int) -> N
 
 
 def get(connection: Connection, tournament: str) -> Tournament | None:
-    row = connection.execute(_WITH_ORGANISER.where(tournaments.c.id == tournament)).first()
+    row = connection.execute(_BY_ID, {"id": tournament}).first()
     return _tournament(row) if row else None
 
 
 def versions(connection: Connection, ids: Collection[str]) -> dict[str, Version]:
-    return {id_: Version(*counts) for id_, *counts in connection.execute(_VERSIONS.where(tournaments.c.id.in_(ids)))}
+    return {id_: Version(*counts) for id_, *counts in connection.execute(_VERSIONS, {"ids": list(ids)})}
 
 
 def count_live(connection: Connection, organiser: str) -> tuple[int, int]:
@@ -96,20 +106,18 @@ def count_live(connection: Connection, organiser: str) -> tuple[int, int]:
 
 def due(connection: Connection, node: int, now_ms: int) -> tuple[list[Due], int | None]:
     """Those that are due now, and when the next one will be."""
-    rows = select(tournaments.c.id, tournaments.c.starts_ms, IS_LIVE, tournaments.c.node, _is_leaderless(node))
+    rows = connection.execute(_DUE, {"asking_node": node, "now_ms": now_ms})
     found = [
         Due(id_, starts_ms, is_live, None if is_leaderless else director)
-        for id_, starts_ms, is_live, director, is_leaderless in connection.execute(
-            rows.where(tournaments.c.due_ms <= now_ms)
-        )
+        for id_, starts_ms, is_live, director, is_leaderless in rows
     ]
-    return found, connection.scalar(select(func.min(tournaments.c.due_ms)).where(tournaments.c.due_ms > now_ms))
+    return found, connection.scalar(_NEXT_DUE, {"now_ms": now_ms})
 
 
 def take_over(connection: Connection, ids: Collection[str], node: int) -> list[str]:
     """Makes this node the director of those that still have none. A node that has gone can write nothing more."""
-    free = select(tournaments.c.id).where(tournaments.c.id.in_(ids), _is_leaderless(node))
-    taken = list(connection.scalars(free.with_for_update(skip_locked=True)))
+    free = select(tournaments.c.id).where(tournaments.c.id.in_(ids), _IS_LEADERLESS)
+    taken = list(connection.scalars(free.with_for_update(skip_locked=True), {"asking_node": node}))
     connection.execute(update(tournaments).where(tournaments.c.id.in_(taken)).values(node=node))
     return taken
 
@@ -135,11 +143,6 @@ def listed(connection: Connection, state: str, player: str | None, most: int) ->
         with contextlib.suppress(ValueError):  # One that is damaged must not hide the others.
             found.append(Listed(_tournament(row), row.entrants, bool(row.entered)))
     return found
-
-
-def _is_leaderless(asking_node: int) -> ColumnElement[bool]:
-    director = tournaments.c.node
-    return or_(director.is_(None), (director != asking_node) & director.not_in(select(nodes.c.id)))
 
 
 def _update(connection: Connection, seen: Tournament, values: dict[str, Any]) -> bool:

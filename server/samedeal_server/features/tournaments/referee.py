@@ -130,7 +130,7 @@ class Referee:
         self._is_enforcing = True
         try:
             current = await self._ledger.get_all(self._going, at_least_ms=ENFORCE_MS // 2)
-            races = [(room, standings) for id_, standings in current.items() for room in self._going[id_]]
+            races = [(room, standings) for standings in current.values() for room in self._in_question(standings)]
             for number, (room, standings) in enumerate(races, 1):
                 with contextlib.suppress(Refused):  # A bug has ended that race; `apply` has logged it.
                     self._enforce_in(room, standings)
@@ -138,6 +138,13 @@ class Referee:
                     await asyncio.sleep(0)
         finally:
             self._is_enforcing = False
+
+    def _in_question(self, standings: Standings) -> list[Room]:
+        going = self._going[standings.tournament.id]
+        if standings.tournament.is_over:
+            return list(going)
+        gone = {row.entry.player for row in standings.rows if row.entry.status != "entered"}
+        return [room for room in going if not gone.isdisjoint(room.race.entrants)] if gone else []
 
     def _enforce_in(self, room: Room, standings: Standings) -> None:
         race, rows = room.race, [standings.row_of.get(player) for player in room.race.entrants]

@@ -141,7 +141,7 @@ class HttpRoutes:
         )
 
     async def _find(self, request: Request, parts: list[str], query: str, address: str) -> Reply:
-        if page := static.page(request.path, request.headers):
+        if parts[0] not in ("api", "metrics") and (page := static.page(request.path, request.headers)):
             return page
         if parts[0] in ("api", "metrics"):
             self._accounts.require_key(_bearer(request.headers), address)

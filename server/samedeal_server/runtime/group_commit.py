@@ -143,6 +143,14 @@ class GroupCommit:
 
     async def flush(self) -> bool:
         """Commits one group and sends its messages. If that fails, the same group is next."""
+        with self._storage.ahead_of_browsing():
+            return await self._flush()
+
+    def check_for_stall(self, now_ms: int) -> None:
+        if self._health.is_slow(now_ms, _STALLED_MS) and not self._health.fault:
+            self._fail("a commit is taking too long")
+
+    async def _flush(self) -> bool:
         if self._sealed is None:
             self._listener.before_commit()
             self._sealed, self._open = self._open, Group()
@@ -167,10 +175,6 @@ class GroupCommit:
             except Exception:
                 log.exception("what follows a commit failed")
         return True
-
-    def check_for_stall(self, now_ms: int) -> None:
-        if self._health.is_slow(now_ms, _STALLED_MS) and not self._health.fault:
-            self._fail("a commit is taking too long")
 
     async def _commit(self, group: Group) -> None:
         number, events = self._commits + 1, pack_events(group.events)

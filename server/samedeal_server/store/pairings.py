@@ -1,6 +1,6 @@
 """The pairings of tournaments, from when they are made until they are decided."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from typing import Final, NamedTuple
 
 import msgspec
@@ -145,9 +145,8 @@ def unopened(connection: Connection, tournament: str, most: int) -> list[Unopene
     ]
 
 
-def note_opened(connection: Connection, races: Collection[str]) -> None:
-    for race in races:
-        _NOTE_OPENED.run(connection, {"id": race, "unopened": Stage.UNOPENED.value, "open": Stage.OPEN.value})
+def note_opened(connection: Connection, race: str) -> None:
+    _NOTE_OPENED.run(connection, {"id": race, "unopened": Stage.UNOPENED.value, "open": Stage.OPEN.value})
 
 
 def decide(connection: Connection, race: str, outcome: Outcome) -> None:

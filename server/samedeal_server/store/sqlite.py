@@ -11,8 +11,8 @@ from samedeal_server.store.database import Database, StorageFault, as_storage_fa
 Durability = Literal["crash", "power"]
 
 _SYNCHRONOUS = {"crash": "NORMAL", "power": "FULL"}
-# A busy log starts afresh only when a commit finishes the checkpoint itself, which it does at this size.
-_LOG_PAGES = 4_000
+_LOG_PAGES = 8_000  # At this size, `checkpoint` has the log start afresh.
+_MOST_LOG_PAGES = 4 * _LOG_PAGES  # At this size, a commit does so itself.
 
 
 class SqliteDatabase(Database):
@@ -37,8 +37,11 @@ class SqliteDatabase(Database):
             connection.exec_driver_sql("VACUUM INTO ?", (str(target),))
 
     def checkpoint(self) -> None:
-        with as_storage_fault(), self._engine.connect() as connection:
-            connection.exec_driver_sql("PRAGMA wal_checkpoint(PASSIVE)")
+        """The log starts afresh only once all of it is copied. So commits wait, but only for the last few pages."""
+        if self._copy_log() >= _LOG_PAGES:
+            self._copy_log()
+            with self._writing:
+                self._copy_log()
 
     def structural_faults(self) -> list[str]:
         try:
@@ -61,6 +64,12 @@ class SqliteDatabase(Database):
     def _lock_for_migration(self, connection: Connection) -> None:
         """A write transaction is already the only one."""
 
+    def _copy_log(self) -> int:
+        """Returns how many pages the log has."""
+        with as_storage_fault(), self._engine.connect() as connection:
+            _, pages, _ = connection.exec_driver_sql("PRAGMA wal_checkpoint(PASSIVE)").one()
+        return int(pages)
+
     def _require_files(self) -> None:
         """SQLite would go on writing to a deleted file, and report success."""
         for file, inode in self._inodes.items():
@@ -80,7 +89,7 @@ def _connect(path: Path, durability: Durability, lock_wait_seconds: float, read_
     )
     try:
         connection.execute(f"PRAGMA synchronous = {_SYNCHRONOUS[durability]}")
-        connection.execute(f"PRAGMA wal_autocheckpoint = {_LOG_PAGES}")
+        connection.execute(f"PRAGMA wal_autocheckpoint = {_MOST_LOG_PAGES}")
         connection.execute("PRAGMA fullfsync = ON")  # On macOS, a plain sync leaves the data in the disk's cache.
     except sqlite3.Error:
         connection.close()

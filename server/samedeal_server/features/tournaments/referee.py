@@ -30,7 +30,6 @@ from samedeal_server.tournament.standings import Standings
 
 ENFORCE_MS: Final = 1_000
 _RACES_PER_TURN: Final = 16
-_RACES_PER_COMMIT: Final = 2  # With the joining and dealing that follow, each takes the event loop over a millisecond.
 _ENFORCED_AT_ONCE: Final = 50
 _FORFEITED: Final = "You did not join your race in time, and lost it."
 _COME_BACK: Final = " Enter again when you are ready for the next."
@@ -62,7 +61,10 @@ class Referee:
         return bool(self._going)
 
     async def open_races(self, tournament: Tournament) -> None:
-        """Opens a few in each commit, which also marks them as opened. Only a tournament's director may call this."""
+        """Opens one in each commit, which also marks it as opened. Only a tournament's director may call this.
+
+        With the joining and dealing that follow, each takes the event loop over a millisecond.
+        """
         is_more = True
         while is_more:
             async with self._opening:  # Tournaments take turns.
@@ -73,11 +75,9 @@ class Referee:
                     self._rate_limits.tournament_races.spend(tournament.id, len(waiting))
                 except Refused:
                     return
-                for start in range(0, len(waiting), _RACES_PER_COMMIT):
-                    some = waiting[start : start + _RACES_PER_COMMIT]
-                    self._db.write(partial(pairings.note_opened, races=[pairing.race for pairing in some]))
-                    for pairing in some:
-                        self._open(tournament, pairing)
+                for pairing in waiting:
+                    self._db.write(partial(pairings.note_opened, race=pairing.race))
+                    self._open(tournament, pairing)
                     await self._db.wait_committed()
             is_more = len(waiting) == _RACES_PER_TURN
 

@@ -5,10 +5,11 @@ python -m tests.bench.neighbours [--seconds S] [KIND ...]
 The server has its ordinary limits. The kinds come from its route table. It fails if the racers' p99 answer or
 reconnect is more than 3 times its quiet figure, or if the server's memory grows by more than 100 MiB.
 
-A neighbour leaves races behind, and a shared machine's speed drifts. So the kinds are taken ten to a server, each
-server with three quiet rounds of its own. One stall is enough to spoil a round's p99, so a kind that is over the limit
-then gets a server to itself, and the median of three rounds counts. Each round has a new neighbour, with whole budgets.
-On a virtual machine, a round of which the host has taken more than 1% is played again.
+A shared machine's speed drifts, so quiet rounds alternate with the others. Each round is compared with the median of
+three: the two before it and the one after. A neighbour leaves races behind, so the kinds are taken ten to a server.
+One stall is enough to spoil a round's p99, so a kind that is over the limit then gets a server to itself, and the
+median of three rounds counts. Each round has a new neighbour, with whole budgets. On a virtual machine, a round of
+which the host has taken more than 1% is played again.
 """
 
 import argparse
@@ -62,6 +63,7 @@ MOST_RATIO, MOST_GROWTH_MIB = 3, 100
 PATIENCE_SECONDS = 300  # For the host to leave the machine alone again.
 SPARE_ROUNDS = 4  # Of one kind, in case some are void.
 KINDS_PER_SERVER = 10
+QUIET_SECONDS = 4
 MOVES = endless_moves(limits.MOVES_PER_RUN)
 
 
@@ -193,6 +195,10 @@ def memory_mib(pid, key):
     return int(re.search(rf"{key}:\s+(\d+)", Path(f"/proc/{pid}/status").read_text())[1]) / 1024
 
 
+def medians(rounds):
+    return map(statistics.median, zip(*rounds, strict=True))
+
+
 class Harm(NamedTuple):
     """The racers' p99 against its quiet figure, and what the server's memory grew by."""
 
@@ -211,7 +217,7 @@ async def measure(server, scenes, seconds, rounds_each):
     await crowd.gather(RACERS, [Script(JOSEPHINE, "1", MOVES)])
     await returner.seat()
 
-    async def one_round():
+    async def one_round(seconds):
         Path(f"/proc/{pid}/clear_refs").write_text("5")  # This resets the peak of its memory.
         before_mib = memory_mib(pid, "VmRSS")
         played, reconnect_ms = await asyncio.gather(
@@ -235,9 +241,8 @@ async def measure(server, scenes, seconds, rounds_each):
                     break
             stolen.require_little()
 
-    quiet = [await undisturbed(one_round) for _ in range(3)]
-    answer_ms, reconnect_ms, _ = map(statistics.median, zip(*quiet, strict=True))
-    print(f"quiet: p99 answer {answer_ms:.0f} ms, p99 reconnect {reconnect_ms:.0f} ms")
+    quiet_round = partial(undisturbed, partial(one_round, QUIET_SECONDS))
+    quiet = [await quiet_round() for _ in range(2)]
     addresses = (f"127.0.{number // 250}.{number % 250 + 2}" for number in itertools.count())
 
     async def beside(name):
@@ -249,21 +254,28 @@ async def measure(server, scenes, seconds, rounds_each):
         process.start()
         try:
             assert await asyncio.to_thread(ours.poll, 60), f"the neighbour for {name} did not start"
-            answer, reconnect, growth_mib = await one_round()
+            figures = await one_round(seconds)
             assert process.is_alive() or not process.exitcode, f"the neighbour for {name} failed"
         finally:
             process.kill()
-        return answer / answer_ms, reconnect / reconnect_ms, growth_mib
+        return figures
+
+    async def against_quiet(name):
+        answer_ms, reconnect_ms, growth_mib = await undisturbed(partial(beside, name))
+        quiet.append(await quiet_round())
+        quiet_answer_ms, quiet_reconnect_ms, _ = medians(quiet[-3:])
+        return answer_ms / quiet_answer_ms, reconnect_ms / quiet_reconnect_ms, growth_mib
 
     harms = {}
     for name in scenes:
-        rounds = [await undisturbed(partial(beside, name)) for _ in range(rounds_each)]
+        rounds = [await against_quiet(name) for _ in range(rounds_each)]
         answers, reconnects, growths_mib = zip(*rounds, strict=True)
         harm = harms[name] = Harm(statistics.median(answers), statistics.median(reconnects), max(growths_mib))
         remarks = "" if harm.holds else "  too much"
         if len(rounds) > 1:
             remarks += "  (" + ", ".join(f"{one[0]:.1f} and {one[1]:.1f}" for one in rounds) + ")"
         print(f"  {name:20}{harm.answer:6.1f}{harm.reconnect:11.1f}{harm.growth_mib:6.0f}{remarks}", flush=True)
+    print("  (quiet: p99 answer {:.0f} ms, p99 reconnect {:.0f} ms)".format(*medians(quiet)))
     crowd.disperse()
     return harms
 

@@ -7,15 +7,17 @@ import argparse
 import asyncio
 import contextlib
 import gc
+import multiprocessing
 import statistics
 from pathlib import Path
 from typing import NamedTuple
 
-from samedeal_server.cli.load_clients import Crowd, Link, in_waves
+from samedeal_server.cli.load_clients import Crowd, Dialect, Link, in_waves
 from samedeal_server.cli.load_test import winning_scripts
 from samedeal_server.cli.process import event_loop_runner, make_room_for
 from tests.bench.chart import growth_chart
 from tests.bench.contenders import colyseus_is_installed, running
+from tests.bench.stolen_time import yield_to_everyone
 
 ROUNDS = 3
 SPECTATORS = 1000
@@ -114,44 +116,67 @@ async def idle(server, count):
     await in_waves([server.dialect.greet] * count)
 
 
+@contextlib.asynccontextmanager
 async def watched_race(server, crowd, script):
-    """Adds a race of two to the crowd. Returns a list that grows by one with each delivery to its spectators."""
+    """Adds a race of two to the crowd, and yields a count of the deliveries to its spectators.
+
+    They are in a process of their own, or the racers' answers would wait here while their messages are read.
+    """
     race, racers = await server.dialect.race(script, 2)
     crowd.add(racers, script)
-    deliveries = []
+    context = multiprocessing.get_context("spawn")
+    deliveries, are_in = context.RawValue("q"), context.Event()
+    process = context.Process(target=watch, args=(server.dialect.url, race, deliveries, are_in))
+    process.start()
+    try:
+        assert await asyncio.to_thread(are_in.wait, 60), "the spectators did not get in"
+        await asyncio.sleep(0.5)
+        yield deliveries
+    finally:
+        process.kill()
 
-    async def watch():
-        link = await (server.dialect.greet() if race else Link.open(server.dialect.url))
+
+def watch(url, race, deliveries, are_in):
+    def count(_message):
+        deliveries.value += 1
+
+    async def come_in():
+        link = await (Dialect(url).greet() if race else Link.open(url))
         if race:
-            await server.dialect.ask(link, "view", type="watch", race=race)
-        link.on_message = lambda _: deliveries.append(None)
+            await Dialect(url).ask(link, "view", type="watch", race=race)
+        link.on_message = count
 
-    await in_waves([watch] * SPECTATORS)
-    await asyncio.sleep(0.5)
-    return deliveries
+    yield_to_everyone()
+    with event_loop_runner() as runner:
+        runner.run(in_waves([come_in] * SPECTATORS))
+        are_in.set()
+        runner.run(asyncio.Event().wait())
 
 
 async def spectators(_names, scripts, _chart):
     print(f"\n{SPECTATORS:,} spectators of two racers who make 2 moves a second each")
-    with running("samedeal") as ours, running("broadcast") as theirs:
-        stages = [
-            (server, crowd := Crowd(server.dialect), await watched_race(server, crowd, scripts[0]))
-            for server in (ours, theirs)
-        ]
+    async with contextlib.AsyncExitStack() as stack:
+        stages = []
+        for name in ("samedeal", "broadcast"):
+            table = await stack.enter_async_context(seated(name, 0, scripts))
+            stages.append((*table, await stack.enter_async_context(watched_race(*table, scripts[0]))))
         costs = [[], []]
         for _ in range(ROUNDS):
             for (server, crowd, deliveries), cost in zip(stages, costs, strict=True):
-                deliveries.clear()
+                deliveries.value = 0
                 before = server.cpu_us()
                 moves = (await crowd.play(8, 2)).sent
-                assert len(deliveries) >= 1.9 * moves * SPECTATORS, "moves or progress went undelivered"
-                cost.append((server.cpu_us() - before) / len(deliveries))
+                assert deliveries.value >= 1.9 * moves * SPECTATORS, "moves or progress went undelivered"
+                cost.append((server.cpu_us() - before) / deliveries.value)
     our_us, their_us = map(statistics.median, costs)
     print(f"  a delivery: {our_us:.1f} µs, by broadcast() {their_us:.1f} µs")
     print(f"  ratio {our_us / their_us:.2f} (target: 0.25 at most)")
 
-    async with seated("samedeal", 200, scripts) as quiet, seated("samedeal", 198, scripts, pool=10_000) as busy:
-        await watched_race(*busy, scripts[0])
+    async with (
+        seated("samedeal", 200, scripts) as quiet,
+        seated("samedeal", 198, scripts, pool=10_000) as busy,
+        watched_race(*busy, scripts[0]),
+    ):
         rounds = [[await timed(*table, 8, 2) for table in (quiet, busy)] for _ in range(ROUNDS)]
     alone, watched = (medians(column).p99_ms for column in zip(*rounds, strict=True))
     print(f"  p99 of 200 racers: {alone:.1f} ms; {watched:.1f} ms with those spectators and the pool refilling")

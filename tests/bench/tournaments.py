@@ -4,7 +4,7 @@ python -m tests.bench.tournaments [--players N] [--rounds N] [--arena-seconds S]
 
 Every entrant follows the standings, joins when called, and makes a move a second for 5 to 15 seconds. It fails if a
 tournament does not finish, anyone forfeits or is paired twice, a round takes a second of CPU to pair, or the other
-racers' p99 answer is more than 3 times its quiet figure.
+racers' p99 answer is more than 3 times its quiet figure, which is taken before and after.
 """
 
 import argparse
@@ -128,15 +128,18 @@ def cpu_seconds(pid):
     return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
 
 
+async def quiet_p99s_ms(crowd):
+    stolen = Stolen()
+    rounds = [await crowd.play(4 * MOVES_PER_SECOND, MOVES_PER_SECOND) for _ in range(3)]
+    stolen.require_little()
+    return [each.percentile_ms(99) for each in rounds]
+
+
 async def measure(server, players, formats):
     crowd, pid, holds = Crowd(Dialect(f"ws://{server.address}/ws")), server.process.pid, True
     await crowd.gather(RACERS, [Script(JOSEPHINE, "1", endless_moves(limits.MOVES_PER_RUN))])
-    stolen = Stolen()
-    quiet = [await crowd.play(4 * MOVES_PER_SECOND, MOVES_PER_SECOND) for _ in range(3)]
-    stolen.require_little()
-    quiet_p50, quiet_p99 = (statistics.median(each.percentile_ms(rank) for each in quiet) for rank in (50, 99))
-    print(f"{'':8}{'races':>7}{'seconds':>9}{'server CPU':>12}{'p50 ms':>8}{'p99 ms':>8}{'most ms':>9}{'stolen':>8}")
-    print(f"{'quiet':36}{quiet_p50:8.1f}{quiet_p99:8.1f}")
+    quiet = await quiet_p99s_ms(crowd)
+    print("          races  seconds  server CPU  p50 ms  p99 ms  quiet p99  most ms  stolen")
     for choices in formats:
         began, began_cpu, felt = time.perf_counter(), cpu_seconds(pid), Measurements()
         stolen = Stolen()
@@ -145,7 +148,9 @@ async def measure(server, players, formats):
             while not entrants.done():
                 felt.latencies_ms += (await crowd.play(2 * MOVES_PER_SECOND, MOVES_PER_SECOND)).latencies_ms
         final, seconds = entrants.result(), time.perf_counter() - began
-        pairings = final["pairings"]
+        cpu_share, stolen_share = (cpu_seconds(pid) - began_cpu) / seconds, stolen.share()
+        quiet += await quiet_p99s_ms(crowd)
+        quiet_p99, pairings = statistics.median(quiet[-6:]), final["pairings"]
         seats = [(pairing["round"], player) for pairing in pairings for player in pairing["players"]]
         faults = {
             "did not finish": final["state"] != "finished",
@@ -155,9 +160,9 @@ async def measure(server, players, formats):
             "was felt": felt.percentile_ms(99) > MOST_RATIO * quiet_p99,
         }
         print(
-            f"{choices['format']:8}{len(pairings):7}{seconds:9.0f}{(cpu_seconds(pid) - began_cpu) / seconds:12.0%}"
-            f"{felt.percentile_ms(50):8.1f}{felt.percentile_ms(99):8.1f}{max(felt.latencies_ms):9.0f}"
-            f"{stolen.share():8.1%} ",
+            f"{choices['format']:8}{len(pairings):7}{seconds:9.0f}{cpu_share:12.0%}"
+            f"{felt.percentile_ms(50):8.1f}{felt.percentile_ms(99):8.1f}{quiet_p99:11.1f}{max(felt.latencies_ms):9.0f}"
+            f"{stolen_share:8.1%} ",
             ", ".join(fault for fault, happened in faults.items() if happened),
             flush=True,
         )

@@ -2,7 +2,7 @@
 
 The node that finds it dead releases it, a little in each commit. Any node may then adopt its series, by a commit that
 only moves their leases. The journals are read afterwards, away from the writer, and are replayed in slices of a
-millisecond or two, between commits. So the adopter's lease is renewed and its other races go on, however long these
+few milliseconds, between commits. So the adopter's lease is renewed and its other races go on, however long these
 are. The shortest come first. Until a series is in memory, whoever asks for it waits.
 
 Most of the replaying is done sooner, while the lease of a silent node runs out. That only reads, and is thrown away if
@@ -30,7 +30,7 @@ from samedeal_server.runtime.tasks import Tasks
 from samedeal_server.runtime.transactions import Transactions
 from samedeal_server.store import leases, tail
 
-EVENTS_PER_SLICE: Final = 500
+EVENTS_PER_SLICE: Final = 1_000
 _PAUSE_SECONDS: Final = 0.001
 _BATCH_BYTES: Final = 2**18
 _TAIL_ROWS_AT_ONCE: Final = 100

@@ -4,12 +4,16 @@ A write to a socket costs about as much as checking a move. So news of other pla
 answer, and the two share a write.
 """
 
+import asyncio
+from itertools import islice
 from typing import Final, Protocol
 
 from samedeal_protocol import limits
 from samedeal_server.runtime.clock import Clock
 
 _MOST_BYTES: Final = 4_096  # For one reader. Beyond this, waiting saves little.
+_WRITES_AT_ONCE: Final = 50  # About a millisecond.
+_PAUSE_SECONDS: Final = 0.001
 
 
 class Writer(Protocol):
@@ -24,6 +28,7 @@ class HeldOutput:
     def __init__(self, clock: Clock) -> None:
         self._clock = clock
         self._held: dict[Writer, tuple[int, bytes]] = {}  # Each with when it is due, on the steady clock.
+        self._is_pausing = False
 
     def write(self, connection: Writer, data: bytes, *, can_wait: bool) -> None:
         held = self._held.get(connection)
@@ -37,14 +42,23 @@ class HeldOutput:
         connection.write(data)
 
     def write_due(self) -> None:
-        now_ms, due = self._clock.steady_ms(), []
-        for connection, (due_ms, _) in self._held.items():
-            if due_ms > now_ms:
-                break
-            due.append(connection)
+        """A crowd of spectators falls due at one moment. It is written to in slices, so that no racer waits for it."""
+        if self._is_pausing:
+            return
+        now_ms = self._clock.steady_ms()
+        due = [
+            connection for connection, (due_ms, _) in islice(self._held.items(), _WRITES_AT_ONCE) if due_ms <= now_ms
+        ]
+        if len(due) == _WRITES_AT_ONCE:
+            self._is_pausing = True
+            asyncio.get_running_loop().call_later(_PAUSE_SECONDS, self._go_on)
         for connection in due:
             if held := self._held.pop(connection, None):  # A write can end other connections.
                 connection.write(held[1])
 
     def forget(self, connection: Writer) -> None:
         self._held.pop(connection, None)
+
+    def _go_on(self) -> None:
+        self._is_pausing = False
+        self.write_due()

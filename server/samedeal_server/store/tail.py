@@ -31,11 +31,17 @@ _PACKED_RACE_ID: Final = re.compile(rb"\xb8([0-9a-z]{24})")
 
 _APPEND: Final = FrequentStatement(insert(journal_tail))
 # A compaction that was cut short has left rows that begin with the same event, and hold no more than these.
-_FILE_IF_UNFINISHED: Final = FrequentStatement(
-    text(
-        "INSERT INTO journal (race, number, events)"
-        " SELECT race, :number, :events FROM journal WHERE race = :race AND number = 0"
-        " ON CONFLICT (race, number) DO UPDATE SET events = excluded.events"
+_FILE_IF_UNFINISHED: Final = """
+INSERT INTO journal (race, number, events) SELECT * FROM ({chunks}) AS chunk
+WHERE EXISTS (SELECT 1 FROM journal WHERE journal.race = chunk.race AND journal.number = 0)
+ON CONFLICT (race, number) DO UPDATE SET events = excluded.events
+"""
+_FILE_ONE: Final = FrequentStatement(text(_FILE_IF_UNFINISHED.format(chunks="SELECT :race AS race, :number, :events")))
+# PostgreSQL gets all in one statement. A packet for each can overflow its socket, and TCP then stalls for 200 ms.
+_FILE_ALL: Final = text(
+    _FILE_IF_UNFINISHED.format(
+        chunks="SELECT unnest(CAST(:race AS text[])) AS race,"
+        " unnest(CAST(:number AS integer[])), unnest(CAST(:events AS bytea[]))"
     )
 )
 _ROWS: Final = select(journal_tail.c.node, journal_tail.c.number, as_bytes(journal_tail.c.events)).order_by(
@@ -139,7 +145,10 @@ class Compaction:
             for race in races
             for number, events in self._merged.take(race).items()
         ]
-        _FILE_IF_UNFINISHED.run_each(connection, rows)
+        if connection.dialect.name == "sqlite":
+            _FILE_ONE.run_each(connection, rows)
+        else:
+            connection.execute(_FILE_ALL, {column: [row[column] for row in rows] for column in rows[0]})
 
 
 def _salvage(packed: bytes) -> tuple[dict[str, _Entry], str]:

@@ -2,10 +2,10 @@
 
 Each connection and each address has a budget of points. A request that a racer needs runs at once, as long as its
 sender and their address have spent little. Every other request waits in a fair queue, which rests after each for three
-times as long as it may have taken, and so gets at most a quarter of the event loop, in short slices. Each `Urgency` has
-a queue of its own, so that racing never waits behind browsing, nor coming back behind the filing of results. A client
-that repeats such requests waits with browsing. A connection that has used its budget up is refused. So is a heavy user
-at an address that has, but never a light one.
+times as long as it may have taken, and so gets at most a quarter of the event loop, in short slices. One address that
+browses alone gets half of that. Each `Urgency` has a queue of its own, so that racing never waits behind browsing, nor
+coming back behind the filing of results. A client that repeats such requests waits with browsing. A connection that
+has used its budget up is refused. So is a heavy user at an address that has, but never a light one.
 """
 
 import contextlib

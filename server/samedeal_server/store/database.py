@@ -1,6 +1,7 @@
 """What SQLite and PostgreSQL have in common: opening, migrating, and running work in transactions."""
 
 import contextlib
+import secrets
 import sqlite3
 import threading
 from abc import ABC, abstractmethod
@@ -90,14 +91,29 @@ class Database(ABC):
 
     def _upgrade(self, connection: Connection) -> None:
         self._lock_for_migration(connection)
-        if _revision(connection) != schema.REVISION:
-            # Imported here because it is slow, and most starts do not need it.
-            from alembic import command
-            from alembic.config import Config
+        if (revision := _revision(connection)) is None:
+            _create_tables(connection)
+        elif revision != schema.REVISION:
+            migrate(connection)
 
-            config = Config(attributes={"connection": connection})
-            config.set_main_option("script_location", "samedeal_server.store:migrations")
-            command.upgrade(config, "head")
+
+def migrate(connection: Connection) -> None:
+    # Imported here because it is slow, and most starts do not need it.
+    from alembic import command
+    from alembic.config import Config
+
+    config = Config(attributes={"connection": connection})
+    config.set_main_option("script_location", "samedeal_server.store:migrations")
+    command.upgrade(config, "head")
+
+
+def _create_tables(connection: Connection) -> None:
+    """Makes what the migrations would, in a fraction of their time. A player's first game waits for this."""
+    schema.metadata.create_all(connection, checkfirst=False)
+    first_row = {"id": 1, "secret": secrets.token_bytes(32), "clock_ms": 0, "moderations": 0, "nodes": 0}
+    connection.execute(schema.server.insert(), first_row)
+    connection.execute(text("CREATE TABLE alembic_version (version_num VARCHAR(32) NOT NULL PRIMARY KEY)"))
+    connection.execute(text("INSERT INTO alembic_version VALUES (:revision)"), {"revision": schema.REVISION})
 
 
 class FrequentStatement:

@@ -52,3 +52,14 @@ async def test_only_a_client_that_allows_it_waits_for_a_rivals_progress(live, ba
             assert rival.progress[mover.me.player].moves == 0
             await live.advance(limits.BATCHING_MS)
         await rival.until(lambda: rival.progress[mover.me.player].moves)
+
+
+async def test_a_crowd_that_falls_due_at_once_is_written_to_in_slices():
+    time, crowd = FakeTime(), [Socket() for _ in range(1_000)]
+    held = HeldOutput(time.clock())
+    for socket in crowd:
+        held.write(socket, b"a", can_wait=True)
+    time.advance(limits.BATCHING_MS)
+    held.write_due()
+    assert 0 < sum(len(socket.writes) for socket in crowd) <= 100
+    await eventually(lambda: all(socket.writes == [b"a"] for socket in crowd))

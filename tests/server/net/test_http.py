@@ -1,3 +1,5 @@
+import asyncio
+import itertools
 import json
 import sqlite3
 
@@ -5,8 +7,10 @@ import pytest
 
 from samedeal_client import connect
 from samedeal_protocol import limits
+from samedeal_protocol.messages import Done
 from samedeal_protocol.records import read_record
 from samedeal_server.engine.verify import check_runs
+from samedeal_server.net.http import HttpRoutes
 from samedeal_server.store import deals
 from tests.support.games import JOSEPHINE, WON, line_to
 from tests.support.rig import TODAY
@@ -138,3 +142,22 @@ async def test_a_storage_fault_is_told_and_play_goes_on_after_it(live, logs, spo
         await client.until(lambda: client.board.n == 2)
         assert (await http(live.port, "/healthz"))[0] == 200
     logs.clear()
+
+
+async def test_requests_that_waited_for_one_thing_go_on_a_turn_at_a_time(tmp_path, logs, monkeypatch):
+    loaded, waiting, went_on_at = asyncio.Event(), [], []
+
+    async def slow_once_loaded(*_):
+        waiting.append(1)
+        await loaded.wait()
+        went_on_at.append(asyncio.get_running_loop().time())
+        live.time.advance(5)
+        return Done(0)
+
+    monkeypatch.setattr(HttpRoutes, "_look_up", slow_once_loaded)
+    async with LiveServer(tmp_path, limits=True) as live:
+        answers = asyncio.gather(*(http(live.port, "/api/games") for _ in range(3)))
+        await eventually(lambda: len(waiting) == 3)
+        loaded.set()
+        assert [status for status, _ in await answers] == [200] * 3
+    assert all(later - earlier > 0.01 for earlier, later in itertools.pairwise(went_on_at))

@@ -2,6 +2,7 @@ import asyncio
 import contextlib
 import json
 import socket
+import sys
 from ipaddress import ip_network
 
 import pytest
@@ -11,6 +12,7 @@ from websockets.exceptions import ConnectionClosed, InvalidStatus
 
 from samedeal_client import connect
 from samedeal_protocol import limits
+from samedeal_server.api.route import Cost, Urgency
 from samedeal_server.net.addresses import client_address
 from tests.support.games import JOSEPHINE
 from tests.support.large_races import PYSOL_NUMBER, endless_moves
@@ -256,3 +258,25 @@ async def test_a_burst_is_taken_in_a_little_at_a_time_and_holds_up_nobody_at_its
         monkeypatch.setattr(live.app, "tick", tick)
         await eventually(lambda: runs[0].n == len(moves))
         assert {played.ms for played in runs[0].plays} == {7}
+
+
+@pytest.mark.skipif(sys.platform == "darwin", reason="macOS has only one loopback address")
+async def test_a_burst_of_new_sockets_takes_turns_and_another_address_goes_ahead_of_it(tmp_path, logs, monkeypatch):
+    monkeypatch.setattr("samedeal_server.api.admission._SOCKET_COST", Cost(100, Urgency.CONNECTING))
+    answered = []
+
+    async def send(address):
+        reader, writer = await asyncio.open_connection("127.0.0.1", live.port, local_addr=(address, 0))
+        writer.write(b"GET /healthz HTTP/1.1\r\nHost: here\r\n\r\n")
+        return address, reader, writer
+
+    async def receive(address, reader, writer):
+        with contextlib.closing(writer):
+            assert (await reader.read()).startswith(b"HTTP/1.1 200")
+        answered.append(address)
+
+    async with LiveServer(tmp_path, limits=True) as live:
+        sent = await asyncio.gather(*(send("127.0.0.2") for _ in range(150)))
+        sent.append(await send("127.0.0.3"))
+        await asyncio.gather(*(receive(*one) for one in sent))
+    assert answered.index("127.0.0.3") < 100

@@ -31,7 +31,7 @@ def test_the_largest_race_is_adopted_in_slices_while_the_lease_and_other_players
     virtual.run_until(lambda: adopter.app.rooms.get(small))
     watching = adopter.player().begin(requests.Watch, large)
 
-    virtual.run_for(limits.LEASE_MS + 1_000, step_ms=5)
+    virtual.run_for(limits.LEASE_MS + 1_000, step_ms=10)
     began_ms = virtual.now_ms
     back = adopter.player(racer.state.welcome.token).do(requests.Join, racer.state.race.race)
     back.send(requests.Move(1, "d"))

@@ -22,7 +22,10 @@ def let_every_node_direct(patch):
         stored = len(pairings.from_number(db, tournament, 0))
         return add(db, tournament, [replace(one, number=stored + index) for index, one in enumerate(new)], deal)
 
-    patch.setattr(tournaments, "_is_leaderless", lambda _: true())
+    patch.setattr(tournaments, "_IS_LEADERLESS", true())
+    patch.setattr(
+        tournaments, "_DUE", tournaments._DUE.with_only_columns(*tournaments._DUE.selected_columns[:4], true())
+    )
     patch.setattr(pairings, "add", add_whatever_is_stored)
 
 

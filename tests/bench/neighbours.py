@@ -5,11 +5,11 @@ python -m tests.bench.neighbours [--seconds S] [KIND ...]
 The server has its ordinary limits. The kinds come from its route table. It fails if the racers' p99 answer or
 reconnect is more than 3 times its quiet figure, or if the server's memory grows by more than 100 MiB.
 
-A shared machine's speed drifts, so quiet rounds alternate with the others. Each round is compared with the median of
-three: the two before it and the one after. A neighbour leaves races behind, so the kinds are taken ten to a server.
-One stall is enough to spoil a round's p99, so a kind that is over the limit then gets a server to itself, and the
-median of three rounds counts. Each round has a new neighbour, with whole budgets. On a virtual machine, a round of
-which the host has taken more than 1% is played again.
+A shared machine's speed drifts, so quiet rounds alternate with the others. But a neighbour leaves races and work
+behind. So a round is compared with the lower of two medians: of the three nearest quiet rounds, and of three before any
+neighbour. The kinds are taken ten to a server. One stall is enough to spoil a round's p99, so a kind that is over the
+limit then gets a server to itself, and the median of three rounds counts. Each round has a new neighbour, with whole
+budgets. On a virtual machine, a round of which the host has taken more than 1% is played again.
 """
 
 import argparse
@@ -242,7 +242,7 @@ async def measure(server, scenes, seconds, rounds_each):
             stolen.require_little()
 
     quiet_round = partial(undisturbed, partial(one_round, QUIET_SECONDS))
-    quiet = [await quiet_round() for _ in range(2)]
+    quiet = [await quiet_round() for _ in range(3)]
     addresses = (f"127.0.{number // 250}.{number % 250 + 2}" for number in itertools.count())
 
     async def beside(name):
@@ -263,7 +263,7 @@ async def measure(server, scenes, seconds, rounds_each):
     async def against_quiet(name):
         answer_ms, reconnect_ms, growth_mib = await undisturbed(partial(beside, name))
         quiet.append(await quiet_round())
-        quiet_answer_ms, quiet_reconnect_ms, _ = medians(quiet[-3:])
+        quiet_answer_ms, quiet_reconnect_ms, _ = map(min, medians(quiet[:3]), medians(quiet[-3:]))
         return answer_ms / quiet_answer_ms, reconnect_ms / quiet_reconnect_ms, growth_mib
 
     harms = {}
@@ -275,7 +275,7 @@ async def measure(server, scenes, seconds, rounds_each):
         if len(rounds) > 1:
             remarks += "  (" + ", ".join(f"{one[0]:.1f} and {one[1]:.1f}" for one in rounds) + ")"
         print(f"  {name:20}{harm.answer:6.1f}{harm.reconnect:11.1f}{harm.growth_mib:6.0f}{remarks}", flush=True)
-    print("  (quiet: p99 answer {:.0f} ms, p99 reconnect {:.0f} ms)".format(*medians(quiet)))
+    print("  (quiet at first: p99 answer {:.0f} ms, p99 reconnect {:.0f} ms)".format(*medians(quiet[:3])))
     crowd.disperse()
     return harms
 

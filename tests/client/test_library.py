@@ -12,6 +12,7 @@ from samedeal_client.address import Address, parse_address, parse_invitation
 from samedeal_protocol import limits, messages, requests
 from samedeal_protocol.codec import Encoding, encode
 from tests.support.games import CASTLE, JOSEPHINE, WON, winning_line
+from tests.support.large_races import PYSOL_NUMBER, endless_moves
 from tests.support.serving import LiveServer
 
 ROOT = Path(__file__).parents[2]
@@ -24,6 +25,19 @@ async def solo(client, game=JOSEPHINE):
 
 def cut(client):
     client._session._socket.transport.abort()
+
+
+async def test_moves_that_are_refused_as_too_fast_are_sent_again(tmp_path, logs):
+    moves = endless_moves(limits.MESSAGE_BURST + 20)
+    async with LiveServer(tmp_path, limits=True) as live, connect(live.address, "North") as client:
+        await client.create(JOSEPHINE, seats=1, countdown=0, pysol_number=PYSOL_NUMBER)
+        await client.ready()
+        events = client.events()
+        for move in moves:
+            client.move(move)
+        await anext(event async for event in events if isinstance(event, messages.Error) and event.code == "too-fast")
+        await live.advance(2_000)
+        await client.until(lambda: client.board.n == len(moves))
 
 
 async def test_moves_go_out_without_waiting_and_a_refused_one_costs_only_itself(live):

@@ -39,6 +39,7 @@ class Window:
     def __init__(self, world, name):
         self.world, self.name, self.state = world, name, State()
         self.link, self.token, self.attempt, self.unanswered, self.due_ms = None, None, 0, {}, 0
+        self.resend_ms = None
 
     def step(self):
         cluster = self.world.cluster
@@ -49,6 +50,11 @@ class Window:
             self.link, self.unanswered = Link(cluster.chance.choice(cluster.machines), on_delivery=self.inspect), {}
             self.attempt += 1
             self.greet()
+        if self.resend_ms and cluster.now_ms >= self.resend_ms:
+            self.resend_ms = None
+            is_running = self.is_at_rest and self.state.race and self.state.race.state == "running"
+            for move in self.state.moves.release() if is_running else ():
+                self.link.send(move)
 
     def greet(self):
         self.ask(requests.Hello, "Player", self.token, client=self.name, attempt=self.attempt, features=["layouts"])
@@ -63,6 +69,8 @@ class Window:
             self.link.send(move)
         if isinstance(message, messages.Welcome):
             self.token = message.token
+        if isinstance(message, messages.Error) and message.code == ErrorCode.TOO_FAST and message.n:
+            self.resend_ms = self.world.cluster.now_ms + 500  # As both real clients do.
         if isinstance(message, messages.Done | messages.Error) and message.ref in self.unanswered:
             request = self.unanswered.pop(message.ref)
             if isinstance(message, messages.Done):

@@ -141,10 +141,10 @@ class HttpRoutes:
         )
 
     async def _find(self, request: Request, parts: list[str], query: str, address: str) -> Reply:
-        if parts[0] not in ("api", "metrics") and (page := static.page(request.path, request.headers)):
-            return page
         if parts[0] in ("api", "metrics"):
             self._accounts.require_key(_bearer(request.headers), address)
+        elif page := static.page(request.path, request.headers):
+            return page
         if parts == ["metrics"]:
             return Reply(HTTPStatus.OK, self._metrics.text(), CONTENT_TYPE_LATEST)
         if parts[0] == "api" and (file := await self._exports.file(Sponsor(address), parts[1:], self._site(request))):

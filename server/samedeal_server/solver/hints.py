@@ -3,6 +3,7 @@
 from typing import Final
 
 from samedeal_protocol.notation import DRAW, FOUNDATION, WASTE, parse_move
+from samedeal_server.engine.moves import why_illegal
 from samedeal_server.engine.position import Position
 from samedeal_server.solver import loader
 from samedeal_server.solver.bots import choose_moves
@@ -42,13 +43,10 @@ def is_dead_end(position: Position) -> bool:
 
 def may_be_dead_end(position: Position) -> bool:
     """False if one move scores or turns up a card. It costs no more than listing the legal moves."""
-    if position.game.has_waste and position.unseen_in_stock:
+    if position.unseen_in_stock and not why_illegal(position, parse_move(DRAW)):
         return False
     for source, target, cards in map(parse_move, position.legal_moves):
-        if source == DRAW:
-            if position.unseen_in_stock:
-                return False
-        elif target == FOUNDATION or 0 < position.face_down.get(source, 0) == len(position.piles[source]) - cards:
+        if target == FOUNDATION or 0 < position.face_down.get(source, 0) == len(position.piles[source]) - cards:
             return False
     return position.outcome != "won"
 

@@ -1,9 +1,12 @@
 import asyncio
+import os
+import signal
 
 import pytest
 from redis import Redis as Admin
 
 from samedeal_protocol.errors import BadInput
+from samedeal_server.cluster import redis_transport
 from samedeal_server.cluster.redis_transport import connect
 from tests.support.services import Redis
 from tests.support.serving import eventually, run_command
@@ -69,3 +72,24 @@ async def test_rights_that_are_taken_away_are_logged_once_and_so_is_their_return
         ("Redis cannot be", True),
         ("Redis is back", False),
     ]
+
+
+@pytest.mark.parametrize("protocol", [2, 3])
+async def test_a_frozen_redis_is_given_up_on_and_packets_flow_again_when_it_wakes(redis, logs, monkeypatch, protocol):
+    heard = []
+
+    async def hears(packet):
+        await transport.publish("samedeal:test", packet)
+        return packet in heard
+
+    async with connect(f"{redis.url}?protocol={protocol}") as transport:
+        listening = asyncio.create_task(transport.listen("samedeal:test", heard.append, lambda: True))
+        await eventually(lambda: hears(b"before"))
+        with monkeypatch.context() as patch:
+            patch.setattr(redis_transport, "_TIMEOUT_SECONDS", 0.05)
+            os.kill(redis.pid, signal.SIGSTOP)
+            await transport.publish("samedeal:test", b"unanswered")
+        os.kill(redis.pid, signal.SIGCONT)
+        await eventually(lambda: hears(b"after"))
+        listening.cancel()
+    assert [entry.get("cause") for entry in logs] == ["it has not answered for 0.05 s", None]

@@ -1,3 +1,5 @@
+import asyncio
+
 import pytest
 
 from samedeal_protocol import limits, messages, requests
@@ -65,6 +67,31 @@ def test_moves_do_not_wait_for_each_other_and_nothing_overtakes_their_answers(vi
     virtual.run_until(answered_here)
     answers = [type(each) for each in far.heard[heard:] if not isinstance(each, messages.Progress)]
     assert answers == [*[messages.Moved] * 3, messages.Error, messages.Games, messages.Done]
+
+
+@pytest.mark.parametrize("has_earlier_message", [False, True])
+def test_the_owners_answer_waits_at_the_players_node_only_behind_their_earlier_messages(virtual, has_earlier_message):
+    _, far = race_across(virtual)
+    virtual.run_for(500)
+    edge, heard, virtual.bus_delay_ms = virtual.machines[1], len(far.state and far.heard), 100
+    far.send(requests.Move(1, LINE[0]))
+    virtual.run_for(50, step_ms=5)
+    may_commit, write = asyncio.Event(), edge.app.commits._storage.write
+
+    async def write_when_let(change):
+        await may_commit.wait()
+        return await write(change)
+
+    edge.app.commits._storage.write = write_when_let
+    edge.app.commits.heartbeat()
+    if has_earlier_message:
+        edge.app._outbox.broadcast(edge.app.sessions, messages.Notice("clear", "First"))
+    virtual.run_for(500, step_ms=5)
+    assert far.state.board.n == (0 if has_earlier_message else 1)
+    edge.loop.call_soon(may_commit.set)
+    virtual.run_until(lambda: far.state.board.n == 1)
+    answers = [type(each) for each in far.heard[heard:] if not isinstance(each, messages.Progress)]
+    assert answers == [messages.Notice] * has_earlier_message + [messages.Moved]
 
 
 @pytest.mark.parametrize("virtual", ["limited"], indirect=True)

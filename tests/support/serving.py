@@ -65,9 +65,11 @@ async def http(port, path, *headers, method="GET"):
 
 async def eventually(condition):
     """For what happens in another process or thread. The test's own timeout bounds the wait."""
-    while not (value := await condition() if asyncio.iscoroutinefunction(condition) else condition()):
+    while True:
+        value = condition()
+        if value := await value if asyncio.iscoroutine(value) else value:
+            return value
         await asyncio.sleep(0.01)
-    return value
 
 
 def clean_environment(**extra):

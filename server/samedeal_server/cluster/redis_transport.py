@@ -1,4 +1,7 @@
-"""The bus's packets over Redis pub/sub, which delivers each at most once."""
+"""The bus's packets over Redis pub/sub, which delivers each at most once.
+
+It uses the Redis library's connections without its client, whose pool, retries and timing cost more than a packet does.
+"""
 
 import asyncio
 import contextlib
@@ -7,7 +10,8 @@ from typing import Final
 
 import structlog
 from redis import AuthenticationError, RedisError, ResponseError
-from redis.asyncio import Redis
+from redis.asyncio import ConnectionPool
+from redis.asyncio.connection import AbstractConnection
 from redis.exceptions import NoPermissionError
 
 from samedeal_protocol.errors import BadInput
@@ -23,13 +27,13 @@ log = structlog.get_logger()
 class RedisTransport:
     """A `Transport` that keeps trying while Redis is down, and logs each outage once."""
 
-    def __init__(self, redis: Redis) -> None:
-        self._redis = redis
+    def __init__(self, publisher: AbstractConnection, subscriber: AbstractConnection) -> None:
+        self._publisher, self._subscriber = publisher, subscriber
         self._failing: set[str] = set()
 
     async def publish(self, channel: str, packet: bytes) -> None:
         try:
-            await self._redis.publish(channel, packet)
+            await _ask(self._publisher, "PUBLISH", channel, packet)
         except (RedisError, OSError) as error:
             self._note_failure("publish", error)
             await asyncio.sleep(_RETRY_SECONDS)
@@ -39,17 +43,14 @@ class RedisTransport:
     async def listen(self, channel: str, receive: Callable[[bytes], None], expects_packets: Callable[[], bool]) -> None:
         while True:
             try:
-                async with self._redis.pubsub() as subscription:
-                    await subscription.subscribe(channel)
-                    # Other nodes speak several times a second, so a long silence may be a dead connection.
-                    quiet_seconds = 0
-                    while quiet_seconds < _TIMEOUT_SECONDS or not expects_packets():
-                        message = await subscription.get_message(timeout=1)
-                        quiet_seconds = 0 if message else quiet_seconds + 1
-                        if message and message["type"] == "message":
-                            receive(message["data"])
-                        elif message:
-                            self._note_success("subscribe")
+                async with _subscription(self._subscriber, channel):
+                    self._note_success("subscribe")
+                    while True:
+                        match await self._subscriber.read_response(timeout=_TIMEOUT_SECONDS, push_request=True):
+                            case [b"message", _, packet]:
+                                receive(packet)
+                            case None if expects_packets():
+                                break  # Other nodes speak several times a second, so the connection may be dead.
             except (RedisError, OSError) as error:
                 self._note_failure("subscribe", error)
                 await asyncio.sleep(_RETRY_SECONDS)
@@ -69,12 +70,11 @@ class RedisTransport:
 @contextlib.asynccontextmanager
 async def connect(url: str) -> AsyncIterator[RedisTransport]:
     """A Redis that is down may come back, but one that refuses this client never will."""
-    async with contextlib.aclosing(_client(url)) as client:
+    async with _connection(url) as publisher, _connection(url) as subscriber:
         try:
-            await client.publish(_TRIAL_CHANNEL, b"")
-            async with client.pubsub() as subscription:
-                await subscription.subscribe(_TRIAL_CHANNEL)
-                await subscription.get_message(timeout=_TIMEOUT_SECONDS)
+            await _ask(publisher, "PUBLISH", _TRIAL_CHANNEL, b"")
+            async with _subscription(subscriber, _TRIAL_CHANNEL):
+                pass
         except AuthenticationError:
             raise BadInput("Redis refused the password; --redis is a URL like redis://:password@host:6379") from None
         except NoPermissionError:
@@ -83,17 +83,40 @@ async def connect(url: str) -> AsyncIterator[RedisTransport]:
             raise BadInput(f"Redis refused this server: {error}") from None
         except (RedisError, OSError):
             pass  # `listen` will say so.
-        yield RedisTransport(client)
+        yield RedisTransport(publisher, subscriber)
 
 
-def _client(url: str) -> Redis:
+async def _ask(connection: AbstractConnection, *command: str | bytes) -> None:
+    """Connects if need be. The library disconnects when it is interrupted, so a late answer is never read."""
     try:
-        client: Redis = Redis.from_url(url, socket_connect_timeout=_TIMEOUT_SECONDS, socket_timeout=_TIMEOUT_SECONDS)
+        async with asyncio.timeout(_TIMEOUT_SECONDS):
+            await connection.send_command(*command)
+            await connection.read_response(push_request=command[0] == "SUBSCRIBE")
+    except TimeoutError:
+        raise TimeoutError(f"it has not answered for {_TIMEOUT_SECONDS} s") from None
+
+
+@contextlib.asynccontextmanager
+async def _subscription(connection: AbstractConnection, channel: str) -> AsyncIterator[None]:
+    try:
+        await _ask(connection, "SUBSCRIBE", channel)
+        yield
+    finally:
+        await connection.disconnect(nowait=True)
+
+
+@contextlib.asynccontextmanager
+async def _connection(url: str) -> AsyncIterator[AbstractConnection]:
+    try:
+        pool = ConnectionPool.from_url(url, socket_timeout=None)  # The library's timeout costs a task for each packet.
     except ValueError:
         raise BadInput("--redis is a URL like redis://host:6379") from None
-    client.connection_pool.connection_kwargs["decode_responses"] = False  # Whatever the URL says, packets are bytes.
+    pool.connection_kwargs["decode_responses"] = False  # Whatever the URL says, packets are bytes.
     try:
-        client.connection_pool.make_connection()  # type: ignore[no-untyped-call]  # It checks the URL's options.
+        connection = pool.make_connection()  # type: ignore[no-untyped-call]
     except (TypeError, ValueError, RedisError):
         raise BadInput("--redis has an option that the Redis client does not take; for TLS, use rediss://") from None
-    return client
+    try:
+        yield connection
+    finally:
+        await connection.disconnect(nowait=True)

@@ -80,6 +80,7 @@ class RelayClient:
             return False
         age_ms = self._clock.play_ms() - arrival.ms
         self._bus.send(relay.node, RelayMove(relay.number, move, age_ms, arrival.round_trip_ms))
+        self._outbox.count_relayed_move()
         session.has_moves_under_way = True
         return True
 
@@ -128,7 +129,7 @@ class RelayClient:
             if relay := self._by_number.get(number):
                 own = [shared[index] for index in indexes]
                 if relay.withheld is None:
-                    self._outbox.forward(relay.session, own)
+                    self._outbox.forward_committed(relay.session, own)
                 else:
                     relay.withheld += own
         for number, refusal in delivery.receipts:

@@ -63,6 +63,7 @@ class Group:
     needs_commit: bool = False
     moves: int = 0
     reads: int = 0  # From sockets.
+    relayed: int = 0  # Moves that were passed on to other nodes.
     begun_ms: int | None = None  # When it was first added to, on the play clock.
     sealed_ms: int = 0  # When it was closed to additions, on the play clock.
 
@@ -117,6 +118,9 @@ class GroupCommit:
     def changes_waiting(self) -> int:
         return len(self._open.changes)
 
+    def has_messages_for(self, peer: Peer) -> bool:
+        return peer in self._open.messages or (self._sealed is not None and peer in self._sealed.messages)
+
     def heartbeat(self) -> None:
         """Has the next group committed even if it is empty, which saves the play clock."""
         self.open_group().needs_commit = True
@@ -135,7 +139,7 @@ class GroupCommit:
             group, earlier_ms, began_ms = self._open, began_ms, self._clock.steady_ms()
             while not await self.flush():
                 await asyncio.sleep(_RETRY_SECONDS)
-            load = max(group.moves, group.reads)
+            load = max(group.moves, group.reads) + group.relayed  # Two nodes pay for each packet.
             lately = load + lately * math.exp((earlier_ms - began_ms) / _LATELY_MS)
             if load > 1 or group.needs_commit:
                 period_ms = min(_LEAST_PERIOD_MS + _PERIOD_PER_REQUEST_MS * lately, _MOST_PERIOD_MS)

@@ -12,7 +12,7 @@ class Outbox:
     """Queues messages until the next commit. A reader whose queue overflows is made to reconnect and catch up."""
 
     def __init__(self, commits: GroupCommit) -> None:
-        self._open_group = commits.open_group
+        self._open_group, self._has_messages_for = commits.open_group, commits.has_messages_for
 
     def send(self, session: Session, message: Message) -> None:
         queue = self._open_group().messages[session.peer]
@@ -28,3 +28,13 @@ class Outbox:
     def forward(self, session: Session, messages: list[OutgoingMessage]) -> None:
         queue = self._open_group().messages[session.peer]
         queue += messages[: limits.QUEUED_MESSAGES + 1 - len(queue)]
+
+    def forward_committed(self, session: Session, messages: list[OutgoingMessage]) -> None:
+        """These have waited for another node's commit, so here they wait only for the reader's earlier messages."""
+        if self._has_messages_for(session.peer):
+            self.forward(session, messages)
+        else:
+            session.peer.deliver(messages)
+
+    def count_relayed_move(self) -> None:
+        self._open_group().relayed += 1

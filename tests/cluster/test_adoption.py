@@ -47,8 +47,8 @@ def test_the_largest_race_is_adopted_in_slices_while_the_lease_and_other_players
     assert all(a < b for a, b in zip(replayed_at_ms, replayed_at_ms[EVENTS_PER_SLICE + 30 :], strict=False))
 
 
-@pytest.mark.parametrize("comes_back", [False, True])
-def test_a_silent_nodes_races_are_replayed_while_its_lease_runs_out(virtual, monkeypatch, comes_back):
+@pytest.mark.parametrize("fate", ["dies", "comes back", "comes back for one move"])
+def test_a_silent_nodes_races_are_replayed_while_its_lease_runs_out(virtual, monkeypatch, fate):
     silent, other = virtual.machines
     racer = silent.player().do(requests.Create, JOSEPHINE, seats=1, countdown=0, seconds=3600).do(requests.Ready)
     race = racer.state.race.race
@@ -60,16 +60,24 @@ def test_a_silent_nodes_races_are_replayed_while_its_lease_runs_out(virtual, mon
     replayed, note = [], RaceState.note
     monkeypatch.setattr(RaceState, "note", lambda *args: (replayed.append(args), note(*args)))
 
-    silent.frozen_until_ms = virtual.now_ms + (2_000 if comes_back else 10**9)
+    silent.frozen_until_ms = virtual.now_ms + (10**9 if fate == "dies" else 2_000)
     virtual.run_for(limits.LEASE_MS - 1_000)
     assert len(replayed) == 10, "the last two are still in its tail"
     assert not other.app.rooms.get(race)
-    if comes_back:
+    if fate == "comes back":
         virtual.run_until(lambda: not other.app.node._adoption._rehearsed, step_ms=250, within_ms=60_000)
         assert silent.app.rooms.get(race)
-    else:
+    elif fate == "dies":
+        monkeypatch.delattr(leases, "journals_of")  # What was rehearsed is not read again.
         room = virtual.run_until(lambda: other.app.rooms.get(race))
         assert (room.race.runs[0].n, len(replayed)) == (10, 10)
+    else:
+        racer.send(requests.Move(11, "d"))
+        virtual.run_until(lambda: racer.state.board.n == 11)
+        number = silent.number
+        silent.frozen_until_ms = virtual.now_ms + 10**9
+        virtual.database.write(partial(leases.resign, node=number))  # So there is no time to rehearse again.
+        assert virtual.run_until(lambda: other.app.rooms.get(race)).race.runs[0].n == 11
 
 
 def test_a_damaged_journal_costs_only_its_own_race(virtual, adopter, logs):

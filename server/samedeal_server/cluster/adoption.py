@@ -47,6 +47,10 @@ class _Rehearsed(NamedTuple):
     chunks: list[bytes]
     recovered: Recovered
 
+    @property
+    def size(self) -> leases.JournalSize:
+        return leases.JournalSize(len(self.chunks), sum(map(len, self.chunks)))
+
 
 class Adoption:
     """Brings the series whose leases this node has adopted back into memory."""
@@ -60,12 +64,6 @@ class Adoption:
         self._events_in_slice = 0
         self._rehearsals: dict[int, asyncio.Task[None]] = {}  # By the node that is late.
         self._rehearsed: dict[str, _Rehearsed] = {}
-        self._releases = 0  # That are under way.
-
-    @property
-    def is_near(self) -> bool:
-        """Is a node about to be found dead, or are its races about to be freed?"""
-        return bool(self._rehearsals or self._releases)
 
     def rehearse(self, late: set[int]) -> None:
         """Replays the races of these nodes ahead of their adoption, and stops doing so for any other."""
@@ -94,7 +92,7 @@ class Adoption:
                         _ADOPTER, lambda db: newest.read_on(db, node, _TAIL_ROWS_AT_ONCE)
                     )
                 for batch in _smallest_first(series, await self._journal_sizes(series)):
-                    for race, chunks in (await self._journals(batch, newest)).items():
+                    for race, chunks in (await self._journals(_races_in(batch), newest)).items():
                         if not (recovered := await self._replay(race, chunks)).damage:
                             self._rehearsed[race] = _Rehearsed(chunks, recovered)
                             done.append(race)
@@ -106,13 +104,9 @@ class Adoption:
             self._rehearsed.pop(race, None)
 
     async def _release(self, release: leases.Release) -> None:
-        self._releases += 1
-        try:
-            for number in itertools.count(1):
-                if await self._db.write_and_wait(partial(release.step, number=number)):
-                    return
-        finally:
-            self._releases -= 1
+        for number in itertools.count(1):
+            if await self._db.write_and_wait(partial(release.step, number=number)):
+                return
 
     async def _restore(self, stopped_ms: dict[str, int]) -> None:
         sizes = await self._journal_sizes(list(stopped_ms))
@@ -120,26 +114,31 @@ class Adoption:
         while batches:
             batch = batches.popleft()
             try:
-                journaled = await self._journals(batch, tail.MergedRows())
+                journaled = await self._final_journals(_races_in(batch), sizes)
             except Refused:
                 # The cause has been logged. If it is one damaged page, the other series must not wait for it.
                 batches += [{series: races} for series, races in batch.items()]
                 await asyncio.sleep(_RETRY_SECONDS)
                 continue
-            recovered = {race: await self._replay(race, chunks) for race, chunks in journaled.items()}
+            recovered = {race: await self._replay(race, chunks) for race, chunks in sorted(journaled.items())}
             self._take_up({series: stopped_ms[series] for series in batch}, recovered)
+            await self._pause()
         if sizes:
             log.info("took over races", races=len(sizes))
 
-    async def _journal_sizes(self, series: list[str]) -> dict[str, int]:
+    async def _journal_sizes(self, series: list[str]) -> dict[str, leases.JournalSize]:
         while True:
             with contextlib.suppress(Refused):
                 return await self._db.browse(_ADOPTER, partial(leases.journal_sizes, series=series))
             await asyncio.sleep(_RETRY_SECONDS)
 
-    async def _journals(self, batch: _Batch, newest: tail.MergedRows) -> dict[str, list[bytes]]:
-        wanted = [race for races in batch.values() for race in races]
-        return await self._db.browse(_ADOPTER, partial(leases.journals_of, races=wanted, newest=newest))
+    async def _journals(self, races: list[str], newest: tail.MergedRows) -> dict[str, list[bytes]]:
+        return await self._db.browse(_ADOPTER, partial(leases.journals_of, races=races, newest=newest)) if races else {}
+
+    async def _final_journals(self, races: list[str], sizes: dict[str, leases.JournalSize]) -> dict[str, list[bytes]]:
+        """Reads only those that were not rehearsed, or have grown since."""
+        known = {race: got.chunks for race in races if (got := self._rehearsed.get(race)) and got.size == sizes[race]}
+        return known | await self._journals([race for race in races if race not in known], tail.MergedRows())
 
     async def _replay(self, race: str, chunks: list[bytes]) -> Recovered:
         earlier = self._rehearsed.pop(race, None)
@@ -178,13 +177,17 @@ class Adoption:
                     self._rooms.begin(room)
 
 
-def _smallest_first(series: Iterable[str], sizes: dict[str, int]) -> Iterator[_Batch]:
+def _races_in(batch: _Batch) -> list[str]:
+    return [race for races in batch.values() for race in races]
+
+
+def _smallest_first(series: Iterable[str], sizes: dict[str, leases.JournalSize]) -> Iterator[_Batch]:
     races: _Batch = {key: [] for key in series}
     for race in sizes:
         races[series_key(race)].append(race)
     batch: _Batch = {}
     batch_bytes = 0
-    for size, key in sorted((sum(sizes[race] for race in own), key) for key, own in races.items()):
+    for size, key in sorted((sum(sizes[race].bytes for race in own), key) for key, own in races.items()):
         if batch and batch_bytes + size > _BATCH_BYTES:
             yield batch
             batch, batch_bytes = {}, 0

@@ -126,13 +126,15 @@ class Node:
             return _Round(roll, series, deals)
 
         while True:
+            is_death_near = False
             with contextlib.suppress(Refused):
                 looking = partial(look_around, deals_wanted=self._pool.wanted())
                 adopting = self._db.write_and_wait(looking, then=self._take_over)
                 found, _ = await asyncio.gather(adopting, self.cluster.set_codes_aside())
                 if len(found.series) == leases.SERIES_AT_ONCE:
                     continue  # More are waiting.
-            await asyncio.sleep(_EAGER_ROUND_SECONDS if self._adoption.is_near else _ROUND_SECONDS)
+                is_death_near = found.roll.is_death_near
+            await asyncio.sleep(_EAGER_ROUND_SECONDS if is_death_near else _ROUND_SECONDS)
 
     def _take_over(self, found: _Round) -> None:
         self._adoption.rehearse(found.roll.late - {self._number})

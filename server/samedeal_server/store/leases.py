@@ -10,7 +10,7 @@ The simulation gives SQLite those, on its own clock, and so runs these same stat
 
 import hashlib
 from collections.abc import Collection, Sequence
-from typing import Final, NamedTuple
+from typing import Any, Final, NamedTuple
 
 from sqlalchemy import (
     BigInteger,
@@ -37,20 +37,27 @@ SERIES_AT_ONCE: Final = 200
 FENCED: Final = 2**62  # As a node's count of commits, it is above the number of any that the node could still make.
 _ROWS_PER_STEP: Final = 100
 _LATE_MS: Final = 1_000  # A healthy node renews its lease four times in this.
+_NEARLY_DEAD_MS: Final = 400  # Longer than the time between roll calls.
 
-_NOW: Final = func.clock_timestamp()
-_LEASE: Final = func.make_interval(0, 0, 0, 0, 0, 0, limits.LEASE_MS / 1000)  # From years to seconds.
+
+def _from_now(ms: int) -> ColumnElement[Any]:
+    return func.clock_timestamp() + func.make_interval(0, 0, 0, 0, 0, 0, ms / 1000)  # From years to seconds.
+
+
+_NEW_EXPIRY: Final = _from_now(limits.LEASE_MS)
 _RENEW: Final = (
     update(nodes)
     .where(nodes.c.id == bindparam("node"), nodes.c.commits < bindparam("number"))
-    .values(commits=bindparam("number"), clock_ms=bindparam("now_ms"), expires=_NOW + _LEASE)
+    .values(commits=bindparam("number"), clock_ms=bindparam("now_ms"), expires=_NEW_EXPIRY)
 )
-_IS_DEAD: Final = nodes.c.expires < _NOW
-_IS_LATE: Final = nodes.c.expires < _NOW + func.make_interval(0, 0, 0, 0, 0, 0, (limits.LEASE_MS - _LATE_MS) / 1000)
+_IS_DEAD: Final = nodes.c.expires < func.clock_timestamp()
+_IS_NEARLY_DEAD: Final = nodes.c.expires < _from_now(_NEARLY_DEAD_MS)
+_IS_LATE: Final = nodes.c.expires < _from_now(limits.LEASE_MS - _LATE_MS)
 _ROLL_CALL: Final = select(
     nodes.c.id,
     nodes.c.commits,
     _IS_DEAD.label("is_dead"),
+    _IS_NEARLY_DEAD.label("is_nearly_dead"),
     _IS_LATE.label("is_late"),
     select(server.c.nodes).scalar_subquery(),
 )
@@ -93,15 +100,23 @@ class RollCall(NamedTuple):
     highest: int  # Any node with a higher number joined later.
     fenced: list[int]  # Just now. The caller is to release them.
     late: set[int]  # Of the living, those that may be about to die.
+    is_death_near: bool  # A lease is about to run out, or a fenced node's races are about to be freed.
+
+
+class JournalSize(NamedTuple):
+    """Events are only ever added, and chunks keep their first event, so a journal of unchanged size is unchanged."""
+
+    chunks: int
+    bytes: int
 
 
 def enlist(connection: Connection, *, alone: bool) -> int | None:
     """A new node's number; None while a node is alive that it could not talk to."""
     number = connection.execute(update(server).values(nodes=server.c.nodes + 1).returning(server.c.nodes)).scalar_one()
-    _release_at_once(connection, nodes.c.expires < _NOW)
+    _release_at_once(connection, _IS_DEAD)
     if any(alone or other_alone for other_alone in connection.scalars(select(nodes.c.alone))):
         return None
-    row = {"id": number, "alone": alone, "clock_ms": 0, "commits": 0, "expires": _NOW + _LEASE}
+    row = {"id": number, "alone": alone, "clock_ms": 0, "commits": 0, "expires": _NEW_EXPIRY}
     connection.execute(insert(nodes).values(row))
     return int(number)
 
@@ -126,7 +141,8 @@ def call_the_roll(connection: Connection, *, may_fence: bool) -> RollCall:
         fenced = _fence(connection, _IS_DEAD)
     living = {row.id for row in listed if row.commits != FENCED and row.id not in fenced}
     late = {row.id for row in listed if row.is_late} & living
-    return RollCall(living, max((highest for *_, highest in listed), default=0), fenced, late)
+    is_death_near = any(row.is_nearly_dead or row.commits == FENCED for row in listed)
+    return RollCall(living, max((highest for *_, highest in listed), default=0), fenced, late, is_death_near)
 
 
 class Release:
@@ -167,10 +183,10 @@ def series_of(connection: Connection, node: int) -> list[str]:
     return list(connection.scalars(select(leases.c.name).where(leases.c.node == node)))
 
 
-def journal_sizes(connection: Connection, series: Collection[str]) -> dict[str, int]:
-    """The bytes of events that each unfinished race of these series has."""
-    sizes = select(journal.c.race, func.sum(func.length(journal.c.events))).group_by(journal.c.race)
-    return dict(connection.execute(sizes.where(_is_in(series, journal.c.race))).all())
+def journal_sizes(connection: Connection, series: Collection[str]) -> dict[str, JournalSize]:
+    """For each unfinished race of these series."""
+    sizes = select(journal.c.race, func.count(), func.sum(func.length(journal.c.events))).group_by(journal.c.race)
+    return {race: JournalSize(*size) for race, *size in connection.execute(sizes.where(_is_in(series, journal.c.race)))}
 
 
 def journals_of(connection: Connection, races: Collection[str], newest: tail.MergedRows) -> dict[str, list[bytes]]:
@@ -182,8 +198,10 @@ def journals_of(connection: Connection, races: Collection[str], newest: tail.Mer
 def note_resumed(connection: Connection, series: Collection[str], going: Sequence[GoingRun]) -> None:
     """From this commit on, these series run on their new owner's clock, and have these runs and no other claims."""
     connection.execute(update(leases).where(leases.c.name.in_(series)).values(stopped_ms=None))
-    connection.execute(delete(runs).where(_is_in(series, runs.c.race)))
-    _add_runs(connection, going)
+    stored = {GoingRun(*row) for row in connection.execute(select(runs).where(_is_in(series, runs.c.race)))}
+    if stored != set(going):
+        connection.execute(delete(runs).where(_is_in(series, runs.c.race)))
+        _add_runs(connection, going)
 
 
 def acquire(connection: Connection, name: str, node: int) -> bool:
@@ -246,7 +264,7 @@ def runs_of(connection: Connection, player: str) -> dict[str, str | None]:
 def _fence(connection: Connection, which: ColumnElement[bool]) -> list[int]:
     """Passes over a row that another transaction has locked."""
     found = list(connection.scalars(select(nodes.c.id).where(which).with_for_update(skip_locked=True)))
-    connection.execute(update(nodes).where(nodes.c.id.in_(found)).values(commits=FENCED, expires=_NOW + _LEASE))
+    connection.execute(update(nodes).where(nodes.c.id.in_(found)).values(commits=FENCED, expires=_NEW_EXPIRY))
     return found
 
 

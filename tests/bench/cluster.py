@@ -29,7 +29,7 @@ from tests.support.releases import old_environment
 from tests.support.services import Postgres, Redis
 from tests.support.serving import ServerProcess
 
-ROUNDS = 3
+ROUNDS = 9
 PLAYERS, MOVES_PER_SECOND_EACH = 2000, 1
 RACES = 200
 ORPHANS, ORPHAN_MOVES = 3000, 100
@@ -116,8 +116,10 @@ async def moves(stack, scripts):
         nodes, postgres, redis, p50, p99 = map(statistics.median, zip(*found, strict=True))
         print(f"  {name:22} nodes {nodes:4.0f}, PostgreSQL {postgres:3.0f}, Redis {redis:3.0f};", end=" ")
         print(f"p50 {p50:.1f} ms, p99 {p99:.1f} ms")
-    _, near, relayed = (statistics.median(each[0] for each in found) for found in rounds.values())
-    print(f"  half relayed against none: {relayed / near:.2f} (target: 1.3 at most)")
+    # Each round is compared with its neighbour, since the machine's speed drifts.
+    ratios = sorted(relayed[0] / near[0] for _, near, relayed in zip(*rounds.values(), strict=True))
+    print(f"  half relayed against none: {statistics.median(ratios):.2f} (target: 1.3 at most);", end=" ")
+    print(f"from {ratios[0]:.2f} to {ratios[-1]:.2f}")
 
 
 async def races(stack, _scripts):

@@ -38,7 +38,8 @@ Stamp = Callable[[Connection, int, int], bool]
 # From the start of one commit to the next. A commit, like a packet to another node, costs as much CPU as several moves.
 # So a quiet server answers at once, and the busier it has lately been, the longer each group is left to fill.
 _LEAST_PERIOD_MS: Final = 1
-_PERIOD_PER_REQUEST_MS: Final = 0.018  # For each request in the last `_LATELY_MS`.
+_PERIOD_PER_REQUEST_MS: Final = 0.007  # For each request in the last `_LATELY_MS`.
+_NODE_PERIOD_PER_REQUEST_MS: Final = 0.018  # A commit to PostgreSQL costs more than twice as much as one to SQLite.
 _MOST_PERIOD_MS: Final = 12
 _LATELY_MS: Final = 100
 _COMMITS_PER_COMPACTION: Final = 512  # Enough that a race files many moves at once, and few to read after a crash.
@@ -134,6 +135,7 @@ class GroupCommit:
 
     async def run(self) -> None:
         lately, began_ms = 0.0, self._clock.steady_ms()  # A count of requests, in which the older weigh less.
+        per_request_ms = _PERIOD_PER_REQUEST_MS if self._node == tail.NO_NODE else _NODE_PERIOD_PER_REQUEST_MS
         while True:
             await self._work.wait()
             group, earlier_ms, began_ms = self._open, began_ms, self._clock.steady_ms()
@@ -142,7 +144,7 @@ class GroupCommit:
             load = max(group.moves, group.reads) + group.relayed  # Two nodes pay for each packet.
             lately = load + lately * math.exp((earlier_ms - began_ms) / _LATELY_MS)
             if load > 1 or group.needs_commit:
-                period_ms = min(_LEAST_PERIOD_MS + _PERIOD_PER_REQUEST_MS * lately, _MOST_PERIOD_MS)
+                period_ms = min(_LEAST_PERIOD_MS + per_request_ms * lately, _MOST_PERIOD_MS)
                 await asyncio.sleep((began_ms + period_ms - self._clock.steady_ms()) / 1000)
 
     async def flush(self) -> bool:

@@ -141,7 +141,7 @@ class GroupCommit:
             group, earlier_ms, began_ms = self._open, began_ms, self._clock.steady_ms()
             while not await self.flush():
                 await asyncio.sleep(_RETRY_SECONDS)
-            load = max(group.moves, group.reads) + 2 * group.relayed  # Their packet costs two nodes more.
+            load = max(group.moves, group.reads) + 2 * group.relayed  # Two nodes pay for their packet.
             lately = load + lately * math.exp((earlier_ms - began_ms) / _LATELY_MS)
             if load > 1 or group.needs_commit:
                 period_ms = min(_LEAST_PERIOD_MS + per_request_ms * lately, _MOST_PERIOD_MS)

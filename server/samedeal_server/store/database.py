@@ -8,9 +8,10 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, Final, TypeVar
 
-from sqlalchemy import Connection, Delete, Engine, Insert, Select, Table, TextClause, Update, inspect, text
+from sqlalchemy import Connection, Delete, Engine, Index, Insert, Select, Table, TextClause, Update, inspect, text
 from sqlalchemy.dialects import sqlite
 from sqlalchemy.exc import DataError, DBAPIError, IntegrityError
+from sqlalchemy.schema import CreateTable
 
 from samedeal_protocol.errors import BadInput, SamedealError
 from samedeal_server.store import schema
@@ -109,11 +110,19 @@ def migrate(connection: Connection) -> None:
 
 def _create_tables(connection: Connection) -> None:
     """Makes what the migrations would, in a fraction of their time. A player's first game waits for this."""
-    schema.metadata.create_all(connection, checkfirst=False)
+    for table in schema.metadata.sorted_tables:
+        connection.execute(CreateTable(table))
+        for index in sorted(table.indexes, key=_partial_last):
+            index.create(connection)
     first_row = {"id": 1, "secret": secrets.token_bytes(32), "clock_ms": 0, "moderations": 0, "nodes": 0}
     connection.execute(schema.server.insert(), first_row)
     connection.execute(text("CREATE TABLE alembic_version (version_num VARCHAR(32) NOT NULL PRIMARY KEY)"))
     connection.execute(text("INSERT INTO alembic_version VALUES (:revision)"), {"revision": schema.REVISION})
+
+
+def _partial_last(index: Index) -> tuple[bool, str]:
+    """Of two indexes that look as good, SQLite takes the newer. A table holds its indexes in no order."""
+    return index.dialect_options["sqlite"]["where"] is not None, str(index.name)
 
 
 class FrequentStatement:

@@ -24,6 +24,9 @@ def described(db):
         if db.dialect.name == "sqlite":
             made_by = db.scalar(text("SELECT sql FROM sqlite_master WHERE name = :table"), {"table": table})
             found[table]["options"] = made_by.rpartition(")")[2].strip()
+            # SQLite prefers the newer of two indexes, so this order decides whether the partial ones are used.
+            in_order = "SELECT sql LIKE '% WHERE %' FROM sqlite_master WHERE tbl_name = :table ORDER BY rowid"
+            found[table]["partial"] = db.scalars(text(in_order), {"table": table}).all()
     return found
 
 

@@ -1,4 +1,4 @@
-"""Sending messages. Each leaves only when everything that happened before it has been committed."""
+"""Sending messages. Each leaves only when all that came before it, on the node that made it, has been committed."""
 
 from collections.abc import Iterable
 
